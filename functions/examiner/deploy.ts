@@ -1,0 +1,82 @@
+import { installedAt } from '../../shared/config/installation.ts';
+import type { Change, Deploy } from '../../shared/forge/forge.ts';
+import { deploys, type SavedPlan, savedPlans } from '../../shared/issue/records.ts';
+import { table } from '../../shared/store/table.ts';
+import type { Desk } from './desk.ts';
+import { examine } from './examine.ts';
+
+/** Saves a plan for each issue that the deploy shipped, then asks for its one roll. */
+export async function examineDeploy(desk: Desk, id: number): Promise<void> {
+  const { project, forge, store, queue, log } = desk;
+  if (!(await table(store, deploys).get(project.id, id))) {
+    const deploy = await forge.deploy(id);
+    if (!deploy) return;
+    const changes = await forge.changesIn(deploy, await installedAt(store, project.id));
+    const issues = new Set(changes.flatMap(({ closes }) => closes));
+    for (const issue of issues) await savePlan(desk, issue, deploy);
+    for (const change of changes) await retireSuperseded(desk, change, deploy);
+    // Last, so that a crash above leaves the deploy for the retry or the sweep.
+    await table(store, deploys).create({
+      project: project.id,
+      id,
+      commit: deploy.commit,
+      finishedAt: deploy.finishedAt,
+      seenAt: Date.now(),
+    });
+    log('INFO', 'Deploy examined', {
+      commit: deploy.commit,
+      mergeRequests: changes.length,
+      issues: issues.size,
+    });
+  }
+  await queue.enqueue('replay', { about: 'deploy', project: project.id, deploy: id, turn: 0 });
+}
+
+/** Deploys may be examined in any order. */
+function shippedSince(saved: SavedPlan | undefined, deploy: Deploy): boolean {
+  const { shipped } = saved ?? {};
+  return shipped !== undefined && (shipped.finishedAt - deploy.finishedAt || shipped.deploy - deploy.id) >= 0;
+}
+
+async function savePlan(desk: Desk, number: number, deploy: Deploy): Promise<void> {
+  const issue = await desk.forge.issue(number);
+  if (!issue) return;
+  const { fields } = await examine(desk, issue);
+  await table(desk.store, savedPlans).update([desk.project.id, number], (saved) =>
+    shippedSince(saved, deploy)
+      ? undefined
+      : {
+          ...saved,
+          ...fields(saved?.approved),
+          shipment: `deploy-${deploy.id}`,
+          shipped: { commit: deploy.commit, finishedAt: deploy.finishedAt, deploy: deploy.id },
+          ending: undefined,
+        },
+  );
+}
+
+async function retireSuperseded(
+  { project, store, queue }: Desk,
+  change: Change,
+  deploy: Deploy,
+): Promise<void> {
+  const ending = {
+    id: `merge-request-${change.number}`,
+    how: 'superseded',
+    by: `!${change.number}`,
+  } as const;
+  for (const issue of change.supersedes.filter((number) => !change.closes.includes(number))) {
+    const ended = await table(store, savedPlans).update([project.id, issue], (saved) => {
+      const shippedLater = shippedSince(saved, deploy) && saved?.shipped?.deploy !== deploy.id;
+      return saved && !shippedLater ? { ...saved, ending } : undefined;
+    });
+    if (ended)
+      await queue.enqueue('clerk', {
+        about: 'ending',
+        project: project.id,
+        issue,
+        ending: ending.id,
+        turn: 0,
+      });
+  }
+}

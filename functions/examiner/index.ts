@@ -1,0 +1,12 @@
+import { cloudFunction } from '../../shared/function/cloud.ts';
+import { examiner } from './examiner.ts';
+
+await cloudFunction('examiner', async (cloud) =>
+  examiner({
+    config: cloud.config(),
+    store: await cloud.store(),
+    blobs: await cloud.blobs(),
+    queue: await cloud.queue(),
+    forge: await cloud.forge(),
+  }),
+);

@@ -1,0 +1,12 @@
+import { gitlabWebhooks } from '../../shared/forge/gitlab/webhooks.ts';
+import { cloudFunction } from '../../shared/function/cloud.ts';
+import { webhook } from './webhook.ts';
+
+await cloudFunction('webhook', async (cloud) =>
+  webhook({
+    config: cloud.config(),
+    webhooks: gitlabWebhooks(cloud.environment),
+    queue: await cloud.queue(),
+    openForSweep: async () => ({ store: await cloud.store(), forge: await cloud.forge() }),
+  }),
+);

@@ -1,0 +1,55 @@
+import type { Config } from '../../shared/config/config.ts';
+import type { ForgeEvent, Webhooks } from '../../shared/forge/forge.ts';
+import { type Call, json, type Route } from '../../shared/function/wrapper.ts';
+import { messageOf } from '../../shared/input/problem.ts';
+import type { Queue } from '../../shared/queue/queue.ts';
+import { route } from './route.ts';
+import { missedEvents, type SweepParts } from './sweep.ts';
+
+/** The most that GitLab sends. Refusing a body counts against the hook, and four refusals pause it. */
+const MAX_BYTES = 25 * 1024 * 1024;
+
+interface Parts {
+  config: Config;
+  webhooks: Webhooks;
+  queue: Queue;
+  /** Only the sweep needs these, so a webhook doesn't wait for them to load. */
+  openForSweep(): Promise<SweepParts>;
+}
+
+export function webhook({ config, webhooks, queue, openForSweep }: Parts): Route[] {
+  let sweepParts: SweepParts | undefined;
+
+  async function accept(event: ForgeEvent | undefined, { log }: Call): Promise<boolean> {
+    const task = event && route(event, config);
+    if (!task) return false;
+    await queue.enqueue('examiner', task);
+    log('INFO', 'Event accepted', { project: task.project, about: task.about });
+    return true;
+  }
+
+  async function receive(call: Call) {
+    if (!webhooks.isAuthentic(call.headers, call.body))
+      return json({ error: 'Wrong signature or token' }, 401);
+    return json({ accepted: await accept(webhooks.read(call.body), call) });
+  }
+
+  async function sweep(call: Call) {
+    sweepParts ??= await openForSweep();
+    let failures = 0;
+    for (const project of config.projects) {
+      try {
+        for (const event of await missedEvents(sweepParts, project)) await accept(event, call);
+      } catch (error) {
+        failures += 1;
+        call.log('ERROR', 'Sweep failed', { project: project.id, error: messageOf(error) });
+      }
+    }
+    return json({ failures }, failures > 0 ? 502 : 200);
+  }
+
+  return [
+    { method: 'POST', path: '/', public: true, maxBytes: MAX_BYTES, handle: receive },
+    { method: 'POST', path: '/sweep', handle: sweep },
+  ];
+}

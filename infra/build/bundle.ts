@@ -1,0 +1,26 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { build } from 'esbuild';
+import manifest from '../../package.json' with { type: 'json' };
+
+// Loading these file by file would be most of the time that `proof validate` takes.
+const inlined = ['zod', 'yaml', 'markdown-it', 'fastest-levenshtein'];
+
+rmSync('dist', { recursive: true, force: true });
+await build({
+  entryPoints: [
+    'infra/cli/proof.ts',
+    ...readdirSync('functions').map((name) => `functions/${name}/index.ts`),
+  ],
+  outbase: '.',
+  outdir: 'dist',
+  chunkNames: 'chunks/[name]-[hash]',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  external: Object.keys(manifest.dependencies).filter((name) => !inlined.includes(name)),
+  // The same parser as an ES module, which lets the bundler drop what we don't call.
+  alias: { yaml: './node_modules/yaml/browser/index.js' },
+  logLevel: 'warning',
+});

@@ -1,0 +1,113 @@
+import * as z from 'zod';
+import { oneOf, strict, text, timeZone } from '../input/schema.ts';
+import { stepSchema, timeoutSchema } from '../plan/step.ts';
+import { targetSchema } from '../plan/target.ts';
+
+export const webAddress = z.string().refine((written) => {
+  const url = URL.parse(written);
+  return url !== null && /^https?:$/.test(url.protocol) && !url.username && !url.password;
+}, 'must be an http or https address with no password in it, such as https://app.example');
+
+const origins = z.array(webAddress).default([]);
+const path = z.string().regex(/^\/(?![/\\])/, 'must be a path, such as /version');
+
+/** What the runner needs to know of a project. */
+export const siteFields = {
+  url: webAddress,
+  time_zone: timeZone.default('UTC'),
+  timeout_ms: timeoutSchema.optional(),
+  version: strict({
+    path: path.optional(),
+    field: text.optional(),
+    header: text.optional(),
+    meta: text.optional(),
+  }).default({}),
+  origins,
+  headers: z
+    .record(
+      z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/),
+      z.string().regex(/^[ -~]*$/, 'must be one line of ASCII'),
+    )
+    .default({}),
+  dismiss: z.array(targetSchema).default([]),
+  mask: z.array(targetSchema).default([]),
+  accounts: z
+    .record(
+      z.string(),
+      strict({
+        origins,
+        steps: z.array(stepSchema).min(1, 'needs the steps that sign in'),
+        concurrent: z.boolean().default(false),
+      }),
+    )
+    .default({}),
+};
+
+export const projectSchema = strict({
+  id: text,
+  ...siteFields,
+  environment: text.optional(),
+  dry_run: z.boolean().default(false),
+  replay: strict({
+    budget_seconds: z.int().min(0).default(300),
+    concurrency: z.int().min(1).max(64).optional(),
+  }).prefault({}),
+  guard: strict({ merge: z.boolean().optional(), protect: z.array(text).optional() }).optional(),
+  rollback: strict({
+    service: text,
+    blockers: z.array(text).optional(),
+    preview: z.boolean().optional(),
+  }).optional(),
+  coldstart: strict({ auto_retry: z.boolean().optional(), drift: z.boolean().optional() }).optional(),
+  compass: strict({
+    on: z.array(oneOf('event', ['merge_request', 'conflict', 'failed_pipeline', 'weekly'])).optional(),
+  }).optional(),
+});
+
+export const configSchema = strict({
+  gitlab: strict({ url: webAddress }).optional(),
+  board: strict({ url: webAddress.optional(), public: z.boolean().optional() }).optional(),
+  model: strict({ provider: text.optional(), name: text, url: webAddress.optional() }).optional(),
+  alerts: strict({ webhook: text }).optional(),
+  projects: z.array(projectSchema).min(1, 'needs at least one project'),
+});
+
+export const siteSchema = z.object(siteFields);
+
+export type Config = z.infer<typeof configSchema>;
+export type Project = z.infer<typeof projectSchema>;
+export type Site = z.infer<typeof siteSchema>;
+
+export function originsOf({ url, origins }: Site, more: string[] = []): string[] {
+  return [...new Set([url, ...origins, ...more].map((address) => new URL(address).origin))];
+}
+
+export function surroundingsOf(site: Site) {
+  return { origins: originsOf(site), accounts: Object.keys(site.accounts) };
+}
+
+/** An account's name as the config spells it, since sentences take any letter case. */
+export function accountNamed(site: Site, name: string): string | undefined {
+  return Object.keys(site.accounts).find((known) => known.toLowerCase() === name.toLowerCase());
+}
+
+/** GitLab ignores letter case in paths. */
+export function projectNamed(
+  { projects }: Config,
+  ...names: (string | number | undefined)[]
+): Project | undefined {
+  return projects.find(({ id }) => names.some((name) => String(name).toLowerCase() === id.toLowerCase()));
+}
+
+/** Settings that the file may hold but that nothing acts on in this release. */
+export function idleSettings({ model, alerts, board, projects }: Config): string[] {
+  const set = [
+    { model, alerts, 'board.public': board?.public },
+    ...projects.map(({ guard, rollback, coldstart, compass }) => ({ guard, rollback, coldstart, compass })),
+  ];
+  return [
+    ...new Set(
+      set.flatMap((settings) => Object.entries(settings).flatMap(([key, value]) => (value ? [key] : []))),
+    ),
+  ];
+}

@@ -1,0 +1,102 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Project } from '../config/config.ts';
+import type { Markdown } from '../note/markdown.ts';
+
+export interface Person {
+  id: number;
+  username: string;
+}
+
+/** In rising order of trust. */
+export const roles = ['outsider', 'reporter', 'developer'] as const;
+export type Role = (typeof roles)[number];
+
+export interface Issue {
+  number: number;
+  title: string;
+  description: string;
+  open: boolean;
+  confidential: boolean;
+  author: Person;
+}
+
+export interface Deploy {
+  id: number;
+  commit: string;
+  ref: string;
+  finishedAt: number;
+}
+
+/** A merged change, and what it says of issues in its own project. */
+export interface Change {
+  number: number;
+  closes: number[];
+  supersedes: number[];
+}
+
+export interface Note {
+  body: string;
+  author: Person;
+}
+
+/** Who can see what we write. */
+export interface Exposure {
+  /** Anyone can read an issue that is not confidential. */
+  issuesArePublic: boolean;
+  /** Knowing an upload's address is not enough to see it. */
+  uploadsNeedLogin: boolean;
+}
+
+export interface IssueChange {
+  state?: 'open' | 'closed';
+  addLabels: string[];
+  removeLabels: string[];
+}
+
+/** One project on a forge. Every method throws when the forge fails. */
+export interface ForgeProject {
+  /** Undefined unless it is a deploy in the project's sense, and succeeded. */
+  deploy(id: number): Promise<Deploy | undefined>;
+  /** Newest first, at most 100. */
+  recentDeploys(): Promise<Deploy[]>;
+  /** What the deploy brought. A first deploy brings only its own commit and what merged after `since`. */
+  changesIn(deploy: Deploy, since: number): Promise<Change[]>;
+  contains(commit: string, ancestor: string): Promise<boolean>;
+
+  self(): Promise<Person>;
+  roleOf(person: Person): Promise<Role>;
+  exposure(): Promise<Exposure>;
+
+  issue(number: number): Promise<Issue | undefined>;
+  note(issue: number, id: number): Promise<Note | undefined>;
+  notes(issue: number): Promise<Note[]>;
+  /** Our own newest issues. */
+  ownIssues(): Promise<Issue[]>;
+
+  changeIssue(number: number, change: IssueChange): Promise<void>;
+  addNote(issue: number, body: Markdown, options: { membersOnly: boolean }): Promise<void>;
+  openIssue(issue: {
+    title: string;
+    description: Markdown;
+    labels: string[];
+    confidential: boolean;
+  }): Promise<void>;
+  /** Returns the address that a note can show it by. */
+  uploadImage(name: string, png: Buffer): Promise<string>;
+}
+
+export type Forge = (project: Project) => ForgeProject;
+
+/** What a webhook announces, with the names that its project goes by. */
+export type ForgeEvent = { project: (string | number | undefined)[] } & (
+  | { kind: 'deployed'; id: number; environment: string }
+  | { kind: 'default-branch-passed'; id: number }
+  | { kind: 'issue-edited'; issue: number; delivery: string }
+  | { kind: 'commented'; issue: number; note: number; text: string; description?: string }
+);
+
+export interface Webhooks {
+  isAuthentic(headers: IncomingHttpHeaders, body: Buffer): boolean;
+  /** Undefined for all that we don't handle. */
+  read(body: Buffer): ForgeEvent | undefined;
+}

@@ -1,0 +1,66 @@
+import { Gitlab } from '@gitbeaker/core';
+import { createRequesterFn, type RequestOptions } from '@gitbeaker/requester-utils';
+import ky, { isHTTPError } from 'ky';
+
+export class GitLabError extends Error {
+  readonly status: number;
+
+  constructor(request: string, status: number) {
+    const hint = status === 401 ? '; PROOF_GITLAB_TOKEN is wrong or has expired' : '';
+    super(`GitLab answered ${status} to ${request}${hint}`);
+    this.status = status;
+  }
+}
+
+export type Client = Gitlab<false>;
+
+/**
+ * Gitbeaker, on a transport of our own. Its stock one ignores Retry-After, and repeats a POST after
+ * a 502, when the note may already be there.
+ */
+export function gitlabClient(host: string, token: string): Client {
+  return new Gitlab({
+    host,
+    token,
+    queryTimeout: null,
+    requesterFn: createRequesterFn(async (_, options) => options, send),
+  });
+}
+
+async function send(endpoint: string, options: RequestOptions = {}) {
+  const { prefixUrl, searchParams, method = 'GET', headers, body } = options;
+  const url = `${prefixUrl?.replace(/\/$/, '')}/${endpoint}${searchParams ? `?${searchParams}` : ''}`;
+  try {
+    const response = await ky(url, {
+      method,
+      headers,
+      body,
+      timeout: 60_000,
+      // A redirect would carry the token wherever it points.
+      redirect: 'manual',
+      retry: {
+        limit: 3,
+        methods: ['get', 'put', 'post'],
+        maxRetryAfter: 60_000,
+        shouldRetry: ({ error }) =>
+          method !== 'POST' || (isHTTPError(error) && error.response.status === 429) ? undefined : false,
+      },
+    });
+    return {
+      status: response.status,
+      headers: Object.fromEntries(response.headers),
+      body: await response.json<never>(),
+    };
+  } catch (error) {
+    throw isHTTPError(error) ? new GitLabError(`${method} ${endpoint}`, error.response.status) : error;
+  }
+}
+
+export async function unlessMissing<T>(request: Promise<T>): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (error) {
+    if (error instanceof GitLabError && error.status === 404) return undefined;
+    throw error;
+  }
+}

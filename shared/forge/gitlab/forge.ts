@@ -1,0 +1,100 @@
+import type { Config } from '../../config/config.ts';
+import { required } from '../../function/settings.ts';
+import { BadInput } from '../../input/problem.ts';
+import type { Environment } from '../../secret/secrets.ts';
+import type { Forge, Person } from '../forge.ts';
+import { gitlabClient, unlessMissing } from './client.ts';
+import { gitlabDeploys } from './deploys.ts';
+import {
+  type GitLabProject,
+  issueSchema,
+  memberSchema,
+  noteSchema,
+  personSchema,
+  projectSchema,
+  uploadSchema,
+} from './schema.ts';
+
+const REPORTER = 20;
+const DEVELOPER = 30;
+
+export function gitlabForge({ gitlab }: Config, environment: Environment): Forge {
+  if (!gitlab) throw new BadInput('The config needs gitlab.url, such as https://gitlab.com');
+  const api = gitlabClient(gitlab.url.replace(/\/+$/, ''), required(environment, 'PROOF_GITLAB_TOKEN'));
+
+  // What is remembered here lasts for one task, so a project made private is noticed by the next.
+  return (project) => {
+    let known: Promise<GitLabProject> | undefined;
+    let user: Promise<Person> | undefined;
+    const details = () => (known ??= api.Projects.show(project.id).then(projectSchema.parse));
+    const self = () => (user ??= api.Users.showCurrentUser().then(personSchema.parse));
+    const id = async () => (await details()).id;
+
+    return {
+      ...gitlabDeploys(api, details, project.environment),
+      self,
+
+      async roleOf(person) {
+        const found = await unlessMissing(
+          api.ProjectMembers.show(await id(), person.id, { includeInherited: true }),
+        );
+        const { access_level = 0, state } = found ? memberSchema.parse(found) : {};
+        if ((state ?? 'active') !== 'active' || access_level < REPORTER) return 'outsider';
+        return access_level < DEVELOPER ? 'reporter' : 'developer';
+      },
+
+      async exposure() {
+        const { visibility, issues_access_level, enforce_auth_checks_on_uploads } = await details();
+        return {
+          issuesArePublic: visibility === 'public' && (issues_access_level ?? 'enabled') === 'enabled',
+          // A public project serves every upload to anyone, whatever the setting says.
+          uploadsNeedLogin: visibility !== 'public' && enforce_auth_checks_on_uploads === true,
+        };
+      },
+
+      issue: async (number) =>
+        issueSchema.optional().parse(await unlessMissing(api.Issues.show(number, { projectId: await id() }))),
+      note: async (issue, note) =>
+        noteSchema.optional().parse(await unlessMissing(api.IssueNotes.show(await id(), issue, note))),
+      notes: async (issue) =>
+        noteSchema.array().parse(await api.IssueNotes.all(await id(), issue, { perPage: 100 })),
+
+      async ownIssues() {
+        const newest = {
+          authorId: (await self()).id,
+          orderBy: 'created_at',
+          sort: 'desc',
+          perPage: 100,
+          maxPages: 1,
+        };
+        return issueSchema.array().parse(await api.Issues.all({ projectId: await id(), ...newest }));
+      },
+
+      async changeIssue(number, { state, addLabels, removeLabels }) {
+        await api.Issues.edit(await id(), number, {
+          addLabels: addLabels.join(','),
+          removeLabels: removeLabels.join(','),
+          ...(state && { stateEvent: state === 'open' ? 'reopen' : 'close' }),
+        });
+      },
+
+      async addNote(issue, body, { membersOnly }) {
+        await api.IssueNotes.create(await id(), issue, body.source, membersOnly ? { internal: true } : {});
+      },
+
+      async openIssue({ title, description, labels, confidential }) {
+        await api.Issues.create(await id(), title, {
+          description: description.source,
+          labels: labels.join(','),
+          confidential,
+        });
+      },
+
+      async uploadImage(filename, png) {
+        const content = new Blob([new Uint8Array(png)], { type: 'image/png' });
+        return uploadSchema.parse(await api.Projects.uploadForReference(await id(), { content, filename }))
+          .url;
+      },
+    };
+  };
+}

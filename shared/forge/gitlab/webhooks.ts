@@ -1,0 +1,105 @@
+import { createHmac } from 'node:crypto';
+import type { IncomingHttpHeaders } from 'node:http';
+import * as z from 'zod';
+import { sha256 } from '../../blobs/blobs.ts';
+import { required, sameSecret } from '../../function/settings.ts';
+import { parseBody } from '../../function/wrapper.ts';
+import type { Environment } from '../../secret/secrets.ts';
+import type { ForgeEvent, Webhooks } from '../forge.ts';
+
+const SIGNING_PREFIX = 'whsec_';
+const FRESH_SECONDS = 300;
+
+const id = z.int().positive();
+const project = z.object({
+  id: id.optional(),
+  path_with_namespace: z.string().optional(),
+  default_branch: z.string().nullish(),
+});
+
+/** Only what we act on fits. */
+const payloadSchema = z.discriminatedUnion('object_kind', [
+  z.object({
+    object_kind: z.literal('deployment'),
+    project,
+    status: z.literal('success'),
+    deployment_id: id,
+    environment: z.string(),
+  }),
+  z.object({
+    object_kind: z.literal('pipeline'),
+    project,
+    object_attributes: z.object({ id, status: z.literal('success'), ref: z.string() }),
+  }),
+  z.object({
+    object_kind: z.literal(['issue', 'work_item']),
+    project,
+    object_attributes: z.object({ iid: id, action: z.literal('update') }),
+    changes: z.object({ description: z.object({}) }),
+  }),
+  z.object({
+    object_kind: z.literal('note'),
+    project,
+    issue: z.object({ iid: id, description: z.string().nullish() }),
+    // An edit of a note names its first author as the user, so only a new note can be a command.
+    object_attributes: z.object({
+      id,
+      note: z.string(),
+      action: z.literal('create').optional(),
+      system: z.literal(false).nullish(),
+    }),
+  }),
+]);
+
+export function gitlabWebhooks(environment: Environment): Webhooks {
+  const secret = required(environment, 'PROOF_WEBHOOK_SECRET');
+  return {
+    // The kind of secret decides, never the request: leaving out the signature is no way around it.
+    isAuthentic: (headers, body) =>
+      secret.startsWith(SIGNING_PREFIX)
+        ? isSigned(secret, headers, body)
+        : sameSecret(secret, String(headers['x-gitlab-token'] ?? '')),
+    read,
+  };
+}
+
+function isSigned(secret: string, headers: IncomingHttpHeaders, body: Buffer): boolean {
+  const timestamp = headers['webhook-timestamp'];
+  if (!(Math.abs(Date.now() / 1000 - Number(timestamp)) <= FRESH_SECONDS)) return false;
+  const signature = createHmac('sha256', Buffer.from(secret.slice(SIGNING_PREFIX.length), 'base64'))
+    .update(`${headers['webhook-id']}.${timestamp}.`)
+    .update(body)
+    .digest('base64');
+  return String(headers['webhook-signature'] ?? '')
+    .split(' ')
+    .some((entry) => sameSecret(entry, `v1,${signature}`));
+}
+
+function read(body: Buffer): ForgeEvent | undefined {
+  const { data: payload } = payloadSchema.safeParse(parseBody(z.unknown(), body));
+  if (!payload) return undefined;
+  const project = [payload.project.path_with_namespace, payload.project.id];
+  switch (payload.object_kind) {
+    case 'deployment':
+      return { kind: 'deployed', project, id: payload.deployment_id, environment: payload.environment };
+    case 'pipeline': {
+      const { id, ref } = payload.object_attributes;
+      return ref === payload.project.default_branch
+        ? { kind: 'default-branch-passed', project, id }
+        : undefined;
+    }
+    case 'note': {
+      const { issue, object_attributes: note } = payload;
+      return {
+        kind: 'commented',
+        project,
+        issue: issue.iid,
+        note: note.id,
+        text: note.note,
+        description: issue.description ?? undefined,
+      };
+    }
+    default:
+      return { kind: 'issue-edited', project, issue: payload.object_attributes.iid, delivery: sha256(body) };
+  }
+}

@@ -1,0 +1,107 @@
+import { http } from '@google-cloud/functions-framework';
+import { loadConfig } from '../config/read-config.ts';
+import { redactor } from '../secret/redact.ts';
+import { type Environment, secretValues } from '../secret/secrets.ts';
+import { jsonLog } from './log.ts';
+import { required } from './settings.ts';
+import { type Route, wrap } from './wrapper.ts';
+
+export type Cloud = ReturnType<typeof cloudParts>;
+
+/** Registers a function with functions-framework. `wire` takes only the parts that it needs. */
+export async function cloudFunction(
+  name: string,
+  wire: (cloud: Cloud) => Promise<Route[]> | Route[],
+): Promise<void> {
+  const cloud = cloudParts(process.env);
+  const log = jsonLog((line) => process.stdout.write(line), redactor(secretValues(process.env)));
+  const callers = once(() => cloud.callersOf(name));
+  const trusts = async (authorization: string) => (await callers())(authorization);
+  http(name, wrap(await wire(cloud), { name, log, trusts }));
+}
+
+function once<T>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => (made ??= make());
+}
+
+/** Each Google client takes a third of a second to import, so none loads until it is asked for. */
+export function cloudParts(environment: Environment) {
+  const setting = (variable: string) => required(environment, variable);
+  const addressOf = (name: string) => setting(`PROOF_${name.toUpperCase()}_URL`);
+  const config = once(() => loadConfig(environment.PROOF_CONFIG ?? 'proof.yml'));
+  // Always the service's own identity: no key file is looked for.
+  const identity = once(async () => {
+    const { Compute } = await import('google-auth-library');
+    return { projectId: setting('GOOGLE_CLOUD_PROJECT'), authClient: new Compute() };
+  });
+
+  return {
+    environment,
+    config,
+
+    async store() {
+      const [{ Firestore }, { firestoreStore }] = await Promise.all([
+        import('@google-cloud/firestore'),
+        import('../store/firestore.ts'),
+      ]);
+      return firestoreStore(new Firestore(await identity()));
+    },
+
+    async blobs() {
+      const [{ Storage }, { cloudStorageBlobs }] = await Promise.all([
+        import('@google-cloud/storage'),
+        import('../blobs/cloud-storage.ts'),
+      ]);
+      const storage = new Storage({ ...(await identity()), apiEndpoint: environment.PROOF_STORAGE_ENDPOINT });
+      return cloudStorageBlobs(storage.bucket(setting('PROOF_BUCKET')));
+    },
+
+    async queue() {
+      const [{ CloudTasksClient }, { cloudTasksQueue }] = await Promise.all([
+        import('@google-cloud/tasks'),
+        import('../queue/cloud-tasks.ts'),
+      ]);
+      const { protocol, hostname, port } = new URL(
+        environment.PROOF_TASKS_ENDPOINT ?? 'https://cloudtasks.googleapis.com',
+      );
+      const endpoint = {
+        fallback: true,
+        protocol: protocol.slice(0, -1),
+        apiEndpoint: hostname,
+        port: Number(port || 443),
+      };
+      return cloudTasksQueue(new CloudTasksClient({ ...(await identity()), ...endpoint }), {
+        location: `projects/${setting('GOOGLE_CLOUD_PROJECT')}/locations/${setting('PROOF_REGION')}`,
+        serviceAccountEmail: setting('PROOF_TASKS_ACCOUNT'),
+        addressOf,
+      });
+    },
+
+    async forge() {
+      const { gitlabForge } = await import('../forge/gitlab/forge.ts');
+      return gitlabForge(config(), environment);
+    },
+
+    async runner() {
+      const [{ IdTokenClient }, { remoteRunner }] = await Promise.all([
+        import('google-auth-library'),
+        import('../runner/remote.ts'),
+      ]);
+      const client = new IdTokenClient({
+        targetAudience: addressOf('runner'),
+        idTokenProvider: (await identity()).authClient,
+      });
+      return remoteRunner(addressOf('runner'), () => client.getRequestHeaders());
+    },
+
+    async callersOf(name: string) {
+      const { googleCallers } = await import('./google-identity.ts');
+      return googleCallers({
+        audience: addressOf(name),
+        serviceAccounts: setting('PROOF_CALLERS').split(/[\s,]+/),
+        certificatesUrl: environment.PROOF_CERTIFICATES_URL,
+      });
+    },
+  };
+}

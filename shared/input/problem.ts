@@ -1,0 +1,35 @@
+/** Something wrong with what a user wrote, and where. */
+export interface Problem {
+  at: string;
+  message: string;
+}
+
+export type Path = readonly PropertyKey[];
+
+/** A problem whose place is still a path into parsed data. */
+export interface Finding {
+  path: Path;
+  message: string;
+}
+
+/** Input or usage that a user must correct. The message says how, and no retry will help. */
+export class BadInput extends Error {}
+
+export function pathText(path: Path): string {
+  return path
+    .map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`))
+    .join('')
+    .replace(/^\./, '');
+}
+
+export function problemLine(file: string, { at, message }: Problem): string {
+  return `${file}: ${at}: ${message}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function hasCode(error: unknown, ...codes: (string | number)[]): boolean {
+  return error instanceof Error && 'code' in error && codes.some((code) => code === error.code);
+}

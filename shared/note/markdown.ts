@@ -1,0 +1,60 @@
+import { clip } from '../input/words.ts';
+
+/** Markdown that we wrote. Outside text gets in only through `code`, so it can't be anything but text. */
+export class Markdown {
+  readonly source: string;
+
+  constructor(source: string) {
+    this.source = source;
+  }
+}
+
+type Part = Markdown | number | false | undefined;
+
+/** A template that takes no strings: there is no way to forget the escaping. */
+export function md(literals: TemplateStringsArray, ...parts: Part[]): Markdown {
+  const written = parts.map((part) =>
+    part instanceof Markdown ? part.source : part === false ? '' : String(part ?? ''),
+  );
+  return new Markdown(String.raw({ raw: literals }, ...written));
+}
+
+/** Text on one line in a code span, where GitLab sees no quick action, mention, link or markup. */
+export function code(text: string, length = 400): Markdown {
+  const line = clip(text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ').trim(), length) || ' ';
+  const longestRun = (line.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const [fence, padding] = ['`'.repeat(longestRun + 1), longestRun > 0 ? ' ' : ''];
+  // Markers are looked for in a note's source, where a code span hides nothing.
+  return new Markdown(`${fence}${padding}${line.replaceAll('<!--', '<!\u2060--')}${padding}${fence}`);
+}
+
+function destination(url: string): string {
+  return url.replace(/[^\w\-.~:/?#@!$&*+,;=%]/gu, (character) =>
+    Buffer.from(character).toString('hex').replace(/../g, '%$&'),
+  );
+}
+
+export function link(label: Markdown, url: string): Markdown {
+  return new Markdown(`[${label.source}](${destination(url)})`);
+}
+
+export function image(label: Markdown, url: string, width: number): Markdown {
+  return md`!${link(label, url)}{width=${width}}`;
+}
+
+export function joined(parts: Part[], separator: string): Markdown {
+  return new Markdown(
+    parts.flatMap((part) => (part instanceof Markdown && part.source ? [part.source] : [])).join(separator),
+  );
+}
+
+export function paragraphs(...parts: Part[]): Markdown {
+  return joined(parts, '\n\n');
+}
+
+export function bullets(items: Markdown[]): Markdown {
+  return joined(
+    items.map((item) => md`- ${item}`),
+    '\n',
+  );
+}

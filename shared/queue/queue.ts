@@ -1,0 +1,54 @@
+import * as z from 'zod';
+
+const project = z.string();
+const id = z.int().positive();
+
+/** How many times the task has stepped aside for a lease, a slow deploy or its own deadline. */
+const turn = z.int().min(0).default(0);
+
+/** What each function can be asked to do. A task carries ids only. */
+export const taskSchemas = {
+  examiner: z.discriminatedUnion('about', [
+    z.object({ about: z.literal('deploy'), project, deploy: id }),
+    z.object({ about: z.literal('edit'), project, issue: id, delivery: z.string() }),
+    z.object({ about: z.literal('comment'), project, issue: id, note: id, read: z.string().optional() }),
+  ]),
+  replay: z.discriminatedUnion('about', [
+    z.object({ about: z.literal('deploy'), project, deploy: id, turn }),
+    z.object({ about: z.literal('night'), project, date: z.iso.date(), turn }),
+    z.object({ about: z.literal('issue'), project, issue: id, reason: z.string(), turn }),
+  ]),
+  clerk: z.discriminatedUnion('about', [
+    z.object({ about: z.literal('roll'), project, roll: z.string(), turn }),
+    z.object({ about: z.literal('ending'), project, issue: id, ending: z.string(), turn }),
+  ]),
+};
+
+export type Worker = keyof typeof taskSchemas;
+export type Task<W extends Worker> = z.infer<(typeof taskSchemas)[W]>;
+
+/** Delivers at least once. A task equal to one of the last hour or more is dropped. */
+export interface Queue {
+  enqueue<W extends Worker>(to: W, task: Task<W>, delaySeconds?: number): Promise<void>;
+}
+
+/** Counts earlier deliveries. Cloud Tasks sends it, and so does the queue on one machine. */
+export const RETRY_HEADER = 'x-cloudtasks-taskretrycount';
+
+/** A task is its own name, so the same request twice is one task. */
+export function taskBody<W extends Worker>(to: W, task: Task<W>): string {
+  return JSON.stringify(taskSchemas[to].parse(task));
+}
+
+/** At the longest pause, about a day. */
+const MAX_TURNS = 3000;
+
+/** Puts a task back for later, soon at first and then every half minute. */
+export function comeBackLater<W extends 'replay' | 'clerk'>(
+  queue: Queue,
+  to: W,
+  task: Task<W>,
+): Promise<void> {
+  if (task.turn >= MAX_TURNS) throw new Error(`The task has waited for ${MAX_TURNS} turns`);
+  return queue.enqueue(to, { ...task, turn: task.turn + 1 }, Math.min(1 + task.turn, 30));
+}

@@ -1,0 +1,65 @@
+export const REDACTED = '•••';
+
+/** Shorter pieces of an encoding would turn up in innocent text. */
+const MIN_ENCODED_LENGTH = 6;
+
+const entities: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
+
+function literal(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+}
+
+/** One character, plain or as a URL, HTML or JSON would write it. Encoders disagree on which to escape. */
+function anySpelling(character: string): string {
+  if (/[a-z0-9]/i.test(character)) return character;
+  const code = character.codePointAt(0) ?? 0;
+  const hex = (value: number, width: number) => value.toString(16).padStart(width, '0');
+  const spellings = [
+    [...Buffer.from(character)].map((byte) => `%(?:25)?${hex(byte, 2)}`).join(''),
+    `&#0*${code};`,
+    `&#x0*${hex(code, 1)};`,
+    character
+      .split('')
+      .map((unit) => `\\\\u${hex(unit.charCodeAt(0), 4)}`)
+      .join(''),
+    ...(character in entities ? [`&${entities[character]};`] : []),
+    ...(/\s/.test(character) ? ['\\+', '%2b', '\\\\[nrt]', '\\s{1,8}'] : []),
+    ...(/["'/\\]/.test(character) ? [literal(`\\${character}`)] : []),
+    literal(character),
+  ];
+  return `(?:${spellings.join('|')})`;
+}
+
+/** Base64 reads differently at each of three offsets, as in "user:password"; the edges depend on neighbours. */
+function base64Cores(secret: string): string[] {
+  const bytes = Buffer.from(secret);
+  const cores = [0, 1, 2].map((offset) => {
+    const encoded = Buffer.concat([Buffer.alloc(offset), bytes]).toString('base64');
+    return encoded.slice(Math.ceil((offset * 8) / 6), Math.floor(((offset + bytes.length) * 8) / 6));
+  });
+  return [bytes.toString('base64'), ...cores].filter((core) => core.length >= MIN_ENCODED_LENGTH);
+}
+
+/** The source of a regular expression, for the flags `gi`, that finds the secrets in any common encoding. */
+export function secretPattern(secrets: Iterable<string>): string | undefined {
+  const longestFirst = [...new Set(secrets)]
+    .map((secret) => secret.trim())
+    .filter(Boolean)
+    .sort((a, b) => b.length - a.length);
+  const forms = longestFirst.flatMap((secret) => [
+    [...secret].map(anySpelling).join(''),
+    ...(secret.length >= MIN_ENCODED_LENGTH ? [Buffer.from(secret).toString('hex')] : []),
+    ...base64Cores(secret).map((core) =>
+      core.replace(/[+/=]/g, (mark) => ({ '+': '(?:[+-]|%2b)', '/': '(?:[/_]|%2f)' })[mark] ?? '(?:=|%3d)'),
+    ),
+  ]);
+  return forms.length > 0 ? forms.join('|') : undefined;
+}
+
+export type Redact = (text: string) => string;
+
+export function redactor(secrets: Iterable<string>): Redact {
+  const source = secretPattern(secrets);
+  const pattern = source && new RegExp(source, 'gi');
+  return (text) => (pattern ? text.replace(pattern, REDACTED) : text);
+}

@@ -1,0 +1,21 @@
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+const PREFIX = 'PROOF_SECRET_';
+
+export function secretVariable(name: string): string {
+  return PREFIX + name.toUpperCase();
+}
+
+/** A secret pasted into a variable or read from a file often ends in a line break that isn't part of it. */
+export function secretIn(environment: Environment, variable: string): string | undefined {
+  return environment[variable]?.replace(/[\r\n]+$/, '') || undefined;
+}
+
+/** Every value that must not be shown. */
+export function secretValues(environment: Environment): string[] {
+  return Object.keys(environment)
+    .filter(
+      (name) => name.startsWith(PREFIX) || name === 'PROOF_GITLAB_TOKEN' || name === 'PROOF_WEBHOOK_SECRET',
+    )
+    .flatMap((name) => secretIn(environment, name) ?? []);
+}
