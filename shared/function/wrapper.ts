@@ -7,8 +7,6 @@ export interface Call {
   url: URL;
   headers: IncomingHttpHeaders;
   body: Buffer;
-  /** The address on which this machine took the call. */
-  localAddress: string;
   log: Log;
 }
 
@@ -72,13 +70,7 @@ export function wrap(routes: Route[], host: Host) {
     const maxBytes = route.maxBytes ?? DEFAULT_MAX_BYTES;
     const body = await readBody(request, maxBytes);
     if (!body) return json({ error: `The body is over ${maxBytes} bytes` }, 413);
-    return route.handle({
-      url,
-      headers: request.headers,
-      body,
-      localAddress: request.socket.localAddress ?? '',
-      log,
-    });
+    return route.handle({ url, headers: request.headers, body, log });
   }
 
   function failure(error: unknown): Reply {

@@ -60,7 +60,13 @@ export const jobSchema = z.object({
   obstacles: z.array(z.string()).optional(),
 });
 
-export const entrySchema = jobSchema.extend({ verdict: verdictSchema, flaky: z.boolean(), result: blobName });
+export const entrySchema = jobSchema.extend({
+  verdict: verdictSchema,
+  flaky: z.boolean(),
+  /** It held, and then didn't when run again, so it stays off the light table. */
+  once: z.boolean().optional(),
+  result: blobName,
+});
 
 /** A sealed roll. Its hash covers the roll before it, each plan, each result and, through them, each frame. */
 export const rollSchema = z.object({
@@ -83,6 +89,18 @@ export type Job = z.infer<typeof jobSchema>;
 export type Entry = z.infer<typeof entrySchema>;
 export type Roll = z.infer<typeof rollSchema> & { hash: string };
 export type Walked = Entry & PlanResult;
+
+type Question = Pick<Job, 'plan' | 'shipment' | 'obstacles'>;
+
+/** Whether an answer to one is an answer to the other: the same criteria, shipped the same time. */
+export function sameQuestion(one: Question, other: Question): boolean {
+  // A line that moves down the description is still the same obstacle.
+  const obstaclesOf = ({ obstacles = [] }: Question) =>
+    obstacles.map((line) => line.replace(/^line \d+/, '')).join();
+  return (
+    one.plan === other.plan && one.shipment === other.shipment && obstaclesOf(one) === obstaclesOf(other)
+  );
+}
 
 export async function readRoll(blobs: Blobs, hash: string): Promise<Roll> {
   return { ...(await readDocument(blobs, `${hash}.json`, rollSchema)), hash };

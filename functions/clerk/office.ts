@@ -1,0 +1,74 @@
+import type { Blobs } from '../../shared/blobs/blobs.ts';
+import type { Project } from '../../shared/config/config.ts';
+import type { ForgeProject, IssueChange } from '../../shared/forge/forge.ts';
+import type { Log } from '../../shared/function/log.ts';
+import { Markdown, paragraphs } from '../../shared/note/markdown.ts';
+import type { Renew } from '../../shared/store/lease.ts';
+import type { Store } from '../../shared/store/store.ts';
+import { table } from '../../shared/store/table.ts';
+import { type Notice, notices, type Told } from './notices.ts';
+
+/** What the clerk has at hand for one task. It holds the project's lease throughout. */
+export interface Office {
+  project: Project;
+  forge: ForgeProject;
+  store: Store;
+  blobs: Blobs;
+  log: Log;
+  renew: Renew;
+  boardUrl: string | undefined;
+}
+
+/** GitLab has no key for "post this once", so each text of ours carries one. */
+export function marker(about: string): Markdown {
+  return new Markdown(`<!-- proof-of-done ${about.replace(/[^\w-]/g, '')} -->`);
+}
+
+export async function changeNotice(
+  { project, store }: Office,
+  issue: number,
+  change: Partial<Notice>,
+): Promise<Notice> {
+  const blank = { project: project.id, issue };
+  return (
+    (await table(store, notices).update([project.id, issue], (old) => ({ ...blank, ...old, ...change }))) ??
+    blank
+  );
+}
+
+/** Finds out whether a note that we set out to write, before a crash, did arrive. */
+export async function reconciled(office: Office, notice: Notice | undefined): Promise<Notice | undefined> {
+  if (!notice?.telling) return notice;
+  const { forge } = office;
+  const { issue, telling } = notice;
+  const [self, notes] = await Promise.all([
+    forge.self(),
+    (await forge.issue(issue)) ? forge.notes(issue) : [],
+  ]);
+  const arrived = notes.some(
+    ({ author, body }) => author.id === self.id && body.includes(marker(telling.about).source),
+  );
+  return arrived ? changeNotice(office, issue, { told: telling, telling: undefined }) : notice;
+}
+
+interface Message {
+  change: IssueChange;
+  note: Markdown;
+  membersOnly: boolean;
+}
+
+/** The change may be repeated and the note may not, so the note goes last and marks the work as done. */
+export async function tell(
+  office: Office,
+  issue: number,
+  told: Told,
+  { change, note, membersOnly }: Message,
+): Promise<void> {
+  const { forge, renew, log } = office;
+  await changeNotice(office, issue, { telling: told });
+  if (change.state || change.removeLabels.length > 0) await forge.changeIssue(issue, change);
+  await renew();
+  await forge.addNote(issue, paragraphs(note, marker(told.about)), { membersOnly });
+  await changeNotice(office, issue, { told, telling: undefined, inIncident: undefined });
+  log('INFO', 'Issue told', { issue, verdict: told.verdict, state: change.state });
+}

@@ -1,0 +1,126 @@
+import { DamagedBlob } from '../../shared/blobs/blobs.ts';
+import { keepDocument, readDocument } from '../../shared/blobs/documents.ts';
+import type { Site } from '../../shared/config/config.ts';
+import { type Check, planSchema, stepsOf } from '../../shared/plan/plan.ts';
+import { writtenPassword } from '../../shared/plan/review-steps.ts';
+import { referencesIn } from '../../shared/plan/values.ts';
+import { type Standing, standings } from '../../shared/roll/records.ts';
+import {
+  type CheckResult,
+  type Entry,
+  type Job,
+  type PlanResult,
+  planResultSchema,
+} from '../../shared/roll/roll.ts';
+import { type Verdict, worstOf } from '../../shared/roll/verdict.ts';
+import { table } from '../../shared/store/table.ts';
+import { checkWalker } from './attempts.ts';
+import type { commitWatch } from './commit.ts';
+import type { Darkroom } from './darkroom.ts';
+import { frameKeeper } from './frames.ts';
+
+/** Gives each plan of one roll its verdict. With `twice`, a plan that starts to hold must do so again. */
+export function planJudge(darkroom: Darkroom, watch: ReturnType<typeof commitWatch>, twice: boolean) {
+  const { project, store, blobs } = darkroom;
+  const walk = checkWalker(darkroom);
+  const keepFrames = frameKeeper(darkroom);
+
+  async function resultOf(check: Check, baseline: CheckResult | undefined): Promise<CheckResult> {
+    if (!('steps' in check)) return unseen(check, 'needs_person', check.needs_person);
+    const { decisive, dissent } = await walk(check);
+    return {
+      criterion: check.criterion,
+      ...(await keepFrames(decisive, baseline)),
+      flaky: dissent !== undefined,
+      dissent: dissent && (await keepFrames(dissent)),
+      signedOut: seesOnlyWhatAnyoneCan(check, project),
+    };
+  }
+
+  async function baselineOf(standing: Standing | undefined): Promise<CheckResult[]> {
+    try {
+      return standing?.proven
+        ? (await readDocument(blobs, standing.proven.result, planResultSchema)).checks
+        : [];
+    } catch (error) {
+      if (error instanceof DamagedBlob) return [];
+      throw error;
+    }
+  }
+
+  /** Why a second run didn't hold, if it didn't. */
+  async function secondRun(checks: Check[]): Promise<string | undefined> {
+    const again = await Promise.all(checks.flatMap((check) => ('steps' in check ? walk(check) : [])));
+    return again.find(({ decisive }) => decisive.verdict !== 'held')?.decisive.reason;
+  }
+
+  async function walkPlan(job: Job, checks: Check[]): Promise<PlanResult & { wavers?: boolean }> {
+    const standing = await table(store, standings).get(project.id, job.subject);
+    const old = await baselineOf(standing);
+    const baseline = ({ criterion }: Check, index: number) =>
+      [old[index], ...old].find((one) => one?.criterion === criterion);
+    const results = await Promise.all(checks.map((check, index) => resultOf(check, baseline(check, index))));
+
+    const proven = standing?.proven?.plan === job.plan;
+    const settled = proven && standing.last.verdict === 'held';
+    const lapse = twice && !settled && worstOf(results) === 'held' ? await secondRun(checks) : undefined;
+    // A plan that has been repeated before is not unrepeatable; it has only not recovered for sure.
+    return { checks: results, ...(lapse && (proven ? { wavers: true } : { unrepeatable: lapse })) };
+  }
+
+  return async (job: Job): Promise<Entry> => {
+    const { checks } = await readDocument(blobs, job.plan, planSchema);
+    const walked = watch.doubt() ? undefined : await walkPlan(job, checks);
+    const doubt = await watch.read();
+    const { wavers = false, ...result } =
+      walked && !doubt
+        ? walked
+        : {
+            checks: checks.map((check, index) =>
+              disowned(walked?.checks[index] ?? unseen(check, 'not_checked', ''), doubt),
+            ),
+          };
+
+    const verdict = doubt ? 'not_checked' : worstOf(result.checks);
+    const deciding = result.checks.filter((check) => check.verdict === verdict);
+    const flaky =
+      verdict === 'held'
+        ? wavers || deciding.some((check) => check.flaky)
+        : deciding.length > 0 && deciding.every((check) => check.flaky);
+    return {
+      ...job,
+      verdict,
+      flaky,
+      ...(result.unrepeatable && { once: true }),
+      result: await keepDocument(blobs, result),
+    };
+  };
+}
+
+function unseen({ criterion }: Check, verdict: Verdict, reason: string): CheckResult {
+  return {
+    criterion,
+    verdict,
+    reason,
+    flaky: false,
+    signedOut: true,
+    steps: [],
+    cleanup: [],
+    consoleErrors: [],
+    failedRequests: [],
+  };
+}
+
+/** What was seen on some other commit keeps its frames, and loses its verdict. */
+function disowned(result: CheckResult, reason: string | undefined): CheckResult {
+  return { ...result, verdict: 'not_checked', reason, mismatch: undefined, flaky: false, dissent: undefined };
+}
+
+function seesOnlyWhatAnyoneCan(check: Check, { headers }: Site): boolean {
+  const steps = stepsOf(check);
+  return (
+    Object.keys(headers).length === 0 &&
+    !steps.some((step) => step.do === 'sign_in' || writtenPassword(step)) &&
+    !referencesIn(steps).some(({ kind }) => kind === 'secret' || kind === 'totp')
+  );
+}

@@ -1,0 +1,76 @@
+import { type Browser, type CDPSession, chromium } from 'playwright-core';
+import { originsOf, type Site } from '../../../shared/config/config.ts';
+import { messageOf } from '../../../shared/input/problem.ts';
+import type { Environment } from '../../../shared/secret/secrets.ts';
+import { withHeaders } from '../secrets.ts';
+import { Stop } from '../stop.ts';
+import { launchOptions } from './chromium.ts';
+import { type Gate, openGate, type SiteHeaders } from './gate.ts';
+import { startProxy } from './proxy.ts';
+import { isPublic } from './reach.ts';
+
+const IDLE_MS = 60_000;
+
+export interface Launched {
+  browser: Browser;
+  session: CDPSession;
+  gate: Gate;
+  proxy: string;
+}
+
+export type Browsers = ReturnType<typeof browsers>;
+
+/** Launches a browser when one is needed, again if it dies, and closes it when it has been idle. */
+export function browsers(environment: Environment) {
+  const running = new Map<string, { launched: Promise<Launched>; users: number; idle?: NodeJS.Timeout }>();
+
+  async function launch(site: SiteHeaders, onExit: () => void): Promise<Launched> {
+    const proxy = await startProxy(isPublic);
+    try {
+      const browser = await chromium.launch(await launchOptions(environment));
+      browser.on('disconnected', proxy.close).on('disconnected', onExit);
+      const session = await browser.newBrowserCDPSession();
+      return { browser, session, gate: await openGate(session, site), proxy: proxy.address };
+    } catch (error) {
+      proxy.close();
+      onExit();
+      const missing = /error while loading shared libraries: [^:]+/.exec(messageOf(error));
+      const cause = missing
+        ? `${missing[0]}. Install libnss3, libnspr4 and libexpat1`
+        : messageOf(error).split('\n')[0];
+      throw new Stop('not_checked', `The browser did not start: ${cause}`);
+    }
+  }
+
+  async function shut(key: string): Promise<void> {
+    const entry = running.get(key);
+    running.delete(key);
+    clearTimeout(entry?.idle);
+    await entry?.launched.then(
+      ({ browser }) => browser.close(),
+      () => {},
+    );
+  }
+
+  return {
+    async use<T>(site: Site, work: (launched: Launched) => Promise<T>): Promise<T> {
+      // The gate adds headers for a whole browser, so a site that has some gets a browser to itself.
+      const headers = withHeaders(site, environment);
+      const own = { headers, origins: Object.keys(headers).length > 0 ? originsOf(site) : [] };
+      const key = JSON.stringify(own);
+      const forget = () => void (running.get(key) === entry && running.delete(key));
+      const entry = running.get(key) ?? { launched: launch(own, forget), users: 0 };
+      running.set(key, entry);
+      clearTimeout(entry.idle);
+      entry.users += 1;
+      try {
+        return await work(await entry.launched);
+      } finally {
+        entry.users -= 1;
+        if (entry.users === 0 && running.get(key) === entry)
+          entry.idle = setTimeout(() => shut(key), IDLE_MS).unref();
+      }
+    },
+    close: async () => void (await Promise.all([...running.keys()].map(shut))),
+  };
+}

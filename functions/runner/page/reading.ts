@@ -1,0 +1,114 @@
+import type { TextRules } from '../../../shared/plan/text-rules.ts';
+import type { Sight } from './sight.ts';
+
+export type Reading = ReturnType<typeof reading>;
+
+export interface Passage {
+  text: string;
+  /** Each element with the part of the text that is its own, innermost first. */
+  spans: { element: Element; start: number; end: number }[];
+}
+
+/** The text that a visitor sees: nothing hidden or transparent, and nothing typed. */
+export function reading({ GAP }: TextRules, sight: Sight) {
+  /** Drop-downs that we have set. What they show is our own input. */
+  const chosen = new WeakSet<Element>();
+  const transparent = /^rgba\(.*, 0\)$|\/ 0\)$/;
+
+  function showsText(element: Element, style: CSSStyleDeclaration): boolean {
+    if (style.visibility !== 'visible' || Number.parseFloat(style.textIndent) <= -999) return false;
+    const ink = element instanceof SVGElement ? style.fill : style.webkitTextFillColor;
+    const paintedOtherwise = (one: Element) => {
+      const { backgroundClip, webkitTextStrokeWidth } = getComputedStyle(one);
+      return backgroundClip.includes('text') || webkitTextStrokeWidth !== '0px';
+    };
+    if (transparent.test(ink) && !sight.ancestorsOf(element).some(paintedOtherwise)) return false;
+    return sight.isRendered(element) && !sight.shutsIn(element);
+  }
+
+  /** What stands between an element's text and its neighbours'. */
+  function edgeOf(element: Element, style: CSSStyleDeclaration, inRow: boolean): string {
+    if (element instanceof HTMLBRElement || element instanceof SVGTextElement) return ' ';
+    if (style.display === 'contents') return '';
+    if (style.display !== 'inline') return inRow || style.display.startsWith('inline') ? GAP : ' ';
+    const spaced = [style.marginLeft, style.marginRight, style.paddingLeft].some((side) => side !== '0px');
+    return spaced || element instanceof HTMLImageElement ? GAP : '';
+  }
+
+  /** For an element whose children are not what it shows. */
+  function faceText(element: Element): string | undefined {
+    if (element instanceof HTMLInputElement)
+      return /^(button|submit|reset)$/.test(element.type) ? element.value : '';
+    if (element instanceof HTMLSelectElement) {
+      const shown = element.multiple || element.size > 1 ? element.options : element.selectedOptions;
+      return chosen.has(element) && shown !== element.options
+        ? ''
+        : [...shown].map(({ label }) => label).join(' ');
+    }
+    const typedInto = element instanceof HTMLElement && element.isContentEditable;
+    return typedInto || element instanceof HTMLTextAreaElement ? '' : undefined;
+  }
+
+  function generated(element: Element, pseudo: string): string {
+    const style = getComputedStyle(element, pseudo);
+    const [, words] = /^"((?:[^"\\]|\\.)*)"/.exec(style.content) ?? [];
+    if (!words || style.display === 'none' || style.opacity === '0' || !showsText(element, style)) return '';
+    return GAP + words.replace(/\\a ?/g, ' ').replace(/\\(.)/g, '$1') + GAP;
+  }
+
+  /** `withGenerated` takes in what style sheets write before and after elements. */
+  function read(root: Element, withGenerated = false): Passage {
+    const passage: Passage = { text: '', spans: [] };
+
+    function visit(element: Element, inRow: boolean): void {
+      const style = getComputedStyle(element);
+      const { display } = style;
+      if (display === 'none' || style.opacity === '0' || style.contentVisibility === 'hidden') return;
+      const edge = edgeOf(element, style, inRow);
+      passage.text += edge;
+      const start = passage.text.length;
+      const face = faceText(element);
+      if (face === undefined) {
+        if (withGenerated) passage.text += generated(element, '::before');
+        const folded = element instanceof HTMLDetailsElement && !element.open;
+        let shows: boolean | undefined;
+        for (const child of sight.childrenOf(element)) {
+          if (folded && child.nodeName !== 'SUMMARY') continue;
+          if (child instanceof Element)
+            visit(child, display.endsWith('flex') && style.flexDirection === 'row');
+          else if (child instanceof Text && !child.data.trim()) passage.text += child.data && ' ';
+          else if (child instanceof Text) {
+            shows ??= showsText(element, style);
+            if (shows && sight.takesRoom(child)) passage.text += child.data;
+          }
+        }
+        if (withGenerated) passage.text += generated(element, '::after');
+      } else if (face && showsText(element, style)) passage.text += face;
+      passage.spans.push({ element, start, end: passage.text.length });
+      passage.text += edge;
+    }
+
+    visit(root, false);
+    return passage;
+  }
+
+  /** Icon fonts use private characters, and two numbers side by side are never one. */
+  function clean(text: string): string {
+    return text.replace(/\p{Co}/gu, GAP).replace(/(?<=\d)\u2063+(?=\d)/g, ' ');
+  }
+
+  /** The innermost elements whose text passes the test. */
+  function innermost({ text, spans }: Passage, passes: (text: string) => boolean): Element[] {
+    const found: Passage['spans'] = [];
+    for (const span of spans) {
+      const holdsOne = (found.at(-1)?.start ?? -1) >= span.start;
+      if (!holdsOne && span.end > span.start && passes(clean(text.slice(span.start, span.end))))
+        found.push(span);
+    }
+    return found.map(({ element }) => element);
+  }
+
+  const textOf = (element: Element, withGenerated = false) => clean(read(element, withGenerated).text);
+
+  return { chosen, read, clean, innermost, textOf };
+}

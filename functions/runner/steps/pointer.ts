@@ -1,0 +1,72 @@
+import type { Handle, World } from '../browser/tab.ts';
+import type { Visit } from '../browser/visit.ts';
+import { matchesOf } from '../looking.ts';
+import type { Obstacle, Point } from '../page/handling.ts';
+import type { Scene } from '../scene.ts';
+import { unlessMoved } from '../stop.ts';
+import { settle } from '../waiting.ts';
+
+/** A point of the window that is on the element, through any frames around it. */
+export async function pointOn({ world, number }: Handle, forTyping = false): Promise<Point | Obstacle> {
+  if (world.holder) await world.ask('reveal', number);
+  let point = await world.ask('reach', number, forTyping);
+  let top = world;
+  for (let frame = world.holder; frame && !('obstacle' in point); frame = frame.world.holder) {
+    const corner = await frame.world.ask('frameCorner', frame.number, point);
+    point = corner.cover
+      ? { obstacle: `it covered by ${corner.cover}` }
+      : { x: corner.x + point.x * corner.scale, y: corner.y + point.y * corner.scale };
+    top = frame.world;
+  }
+  return 'obstacle' in point ? point : top.ask('onScreen', point);
+}
+
+export async function moveTo(visit: Visit, point: Point): Promise<void> {
+  visit.inputGiven();
+  await visit.tab().send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...point });
+}
+
+/** A real click. False if the page moved and the press was swallowed, so that it is safe to try again. */
+export async function clickAt(visit: Visit, { world, number }: Handle, point: Point): Promise<boolean> {
+  await world.ask('guardPress', number);
+  const { send } = visit.tab();
+  const press = { ...point, button: 'left', clickCount: 1 } as const;
+  // From here on, a page that has gone is a click that worked.
+  const events = Promise.all([
+    moveTo(visit, point),
+    send('Input.dispatchMouseEvent', { type: 'mousePressed', buttons: 1, force: 0.5, ...press }),
+    send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...press }),
+  ]);
+  await unlessMoved(events);
+  return !(await unlessMoved(world.ask('pressMissed')));
+}
+
+/**
+ * Clicks away what the config's `dismiss` names, and says whether there was any. It is called only
+ * when a step is stuck, so a check may still be about the banner itself.
+ */
+export function dismisser({ stage, visit, timeout }: Scene) {
+  const left = new Set(stage.site.dismiss);
+  return async (top: World): Promise<boolean> => {
+    for (const rule of left) {
+      const [control] = await matchesOf(top, rule);
+      if (!control) continue;
+      await settleFor(visit, control, timeout);
+      const point = await pointOn(control);
+      if ('obstacle' in point || !(await clickAt(visit, control, point))) continue;
+      left.delete(rule);
+      await settle(visit, { timers: 1000, requests: 2000 });
+      return true;
+    }
+    return false;
+  };
+}
+
+/** A control that nothing listens to yet may be waiting for its script, and is given longer. */
+export async function settleFor(visit: Visit, { world, number }: Handle, timeout: number): Promise<boolean> {
+  const wired = await world.ask('isWired', number);
+  return settle(visit, {
+    also: world,
+    ...(wired ? { timers: 500, requests: 2000 } : { timers: 2500, requests: Math.max(timeout, 2000) }),
+  });
+}

@@ -1,0 +1,32 @@
+import * as z from 'zod';
+import { blobName } from '../blobs/blobs.ts';
+import { kind } from '../store/table.ts';
+import { entrySchema, jobSchema } from './roll.ts';
+
+// Replay writes these; the clerk and the board read them.
+
+/** The chain. A link is only ever created, so two rolls can't take one place. */
+export const links = kind(
+  'links',
+  z.object({ project: z.string(), sequence: z.int(), roll: z.string(), hash: z.string() }),
+  { key: ({ project, sequence }) => [project, sequence] },
+);
+
+const standingSchema = z.object({
+  project: z.string(),
+  subject: z.string(),
+  /** Of the roll that gave the verdict. */
+  sequence: z.int(),
+  at: z.string(),
+  /** The newest verdict. Not checked is none. */
+  last: entrySchema,
+  /** Its place on the light table: the plan as it last held, and that roll's frames. */
+  proven: jobSchema.extend({ result: blobName, commit: z.string().nullable() }).optional(),
+});
+
+/** How each issue or file stands. */
+export const standings = kind('standings', standingSchema, {
+  key: ({ project, subject }) => [project, subject],
+});
+
+export type Standing = z.infer<typeof standingSchema>;
