@@ -3,7 +3,8 @@ import { oneOf, strict, text, timeZone } from '../input/schema.ts';
 import { targetSchema as target } from './target.ts';
 
 export const DEFAULT_TIMEOUT_MS = 5000;
-export const timeoutSchema = z.int().min(1).max(120_000);
+export const MAX_TIMEOUT_MS = 120_000;
+export const timeoutSchema = z.int().min(1).max(MAX_TIMEOUT_MS);
 
 const status = z.int().min(100).max(599).optional();
 const name = z.string().regex(/^[\p{L}_][\p{L}\p{N}_-]*$/u, 'must be one word of letters, digits, _ or -');

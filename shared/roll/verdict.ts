@@ -22,6 +22,17 @@ export function worstFirst<T extends { verdict: Verdict }>(parts: T[]): T[] {
   return verdictSchema.options.flatMap((verdict) => parts.filter((part) => part.verdict === verdict));
 }
 
+/** Such as "1 failed, 2 held". */
+export function tallyOf(plans: { verdict: Verdict }[]): string {
+  const counts = verdictSchema.options.flatMap((verdict) => {
+    const { length } = plans.filter((plan) => plan.verdict === verdict);
+    const words =
+      verdict === 'needs_person' && length > 1 ? 'need a person' : verdictWords[verdict].toLowerCase();
+    return length > 0 ? `${length} ${words}` : [];
+  });
+  return counts.join(', ') || 'No plans';
+}
+
 /** Whether two commit ids, whole or abbreviated, name one commit. */
 export function sameCommit(one: string, other: string): boolean {
   const length = Math.min(one.length, other.length);

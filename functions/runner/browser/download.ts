@@ -1,4 +1,5 @@
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { rmSync } from 'node:fs';
+import { mkdtemp, readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { mismatch, Stop } from '../stop.ts';
@@ -40,6 +41,8 @@ export interface Arrival {
 export async function whileDownloading<T>(visit: Visit, work: (arrival: Arrival) => Promise<T>): Promise<T> {
   const { browserSession: session, contextId: browserContextId, guest } = visit;
   const downloadPath = await mkdtemp(join(tmpdir(), 'proof-download-'));
+  const sweepUp = () => rmSync(downloadPath, { recursive: true, force: true, maxRetries: 3 });
+  process.on('exit', sweepUp);
   let begun: Begun | undefined;
   let outcome: 'whole' | Stop | undefined;
 
@@ -95,6 +98,7 @@ export async function whileDownloading<T>(visit: Visit, work: (arrival: Arrival)
     await session
       .send('Browser.setDownloadBehavior', { behavior: 'deny', browserContextId, eventsEnabled: true })
       .catch(() => {});
-    await rm(downloadPath, { recursive: true, force: true, maxRetries: 3 });
+    process.off('exit', sweepUp);
+    sweepUp();
   }
 }

@@ -1,0 +1,15 @@
+import { lightTable } from '../../../functions/replay/light-table.ts';
+import { localRoll } from '../local-roll.ts';
+import type { Invocation } from '../options.ts';
+import { configOf, projectOf } from '../project.ts';
+import { type Outcome, say } from '../terminal.ts';
+
+export default async function replay(invocation: Invocation): Promise<Outcome> {
+  const config = configOf(invocation);
+  return localRoll(invocation, config, projectOf(config, invocation), async ({ store, paths }, project) => {
+    const jobs = await lightTable(store, project);
+    if (jobs.length === 0)
+      say(`No plan has held in ${paths.root} yet, so there is nothing to replay. Start with proof run.`);
+    return jobs;
+  });
+}

@@ -1,0 +1,29 @@
+#!/usr/bin/env node
+import { BadInput, messageOf } from '../../shared/input/problem.ts';
+import { exitStatus, printJson, printLines, say } from './terminal.ts';
+import { readInvocation } from './usage.ts';
+
+const words = process.argv.slice(2);
+
+async function main(): Promise<number> {
+  const request = readInvocation(words);
+  if ('answer' in request) {
+    if (words.includes('--json')) printJson({ text: request.answer });
+    else printLines(request.answer.split('\n'));
+    return exitStatus.fine;
+  }
+  const { status, json, lines } = await (await request.load()).default(request.invocation);
+  if (request.invocation.json) printJson(json);
+  else printLines(lines);
+  return status;
+}
+
+// A reader such as `head` may leave early.
+process.stdout.on('error', () => {});
+const status = await main().catch((error) => {
+  say(...messageOf(error).split('\n'));
+  if (words.includes('--json')) printJson({ error: messageOf(error) });
+  // A fault of ours says nothing about the site, so it is never a 1.
+  return error instanceof BadInput ? exitStatus.badInput : exitStatus.undecided;
+});
+process.stdout.write('', () => process.stderr.write('', () => process.exit(status)));

@@ -1,0 +1,16 @@
+import { constants } from 'node:os';
+import type { Runner } from '../../shared/runner/runner.ts';
+import { interruption } from './terminal.ts';
+
+/** Lends a runner, and leaves no browser and no temporary file behind, at Ctrl-C too. */
+export async function withRunner<T>(work: (runner: Runner) => Promise<T>): Promise<T> {
+  const { localRunner } = await import('../../functions/runner/runner.ts');
+  const runner = localRunner(process.env);
+  // At once, so that no check cut short is recorded. Playwright ends its browsers as the process exits.
+  interruption().then((signal) => process.exit(128 + constants.signals[signal]));
+  try {
+    return await work(runner);
+  } finally {
+    await runner.close();
+  }
+}

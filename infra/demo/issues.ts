@@ -1,0 +1,38 @@
+/** The three issues that the demo's deploy ships, as a team would write them. */
+export const demoIssues = [
+  {
+    title: 'Booking a room shows a ticket',
+    description: `Members want something to show at the desk.
+
+## Acceptance criteria
+- [ ] Booking shows a ticket with the room and the name
+  - Open /rooms
+  - Click "Book Banyan"
+  - Fill "Name" with "Reader [[unique]]"
+  - Select "16:00" in "Time"
+  - Click "Confirm booking"
+  - See "Banyan" in region "Ticket"
+  - See "Reader [[unique]]" in region "Ticket"`,
+  },
+  {
+    title: 'Add to calendar starts at the booked time',
+    description: `People forget their bookings.
+
+## Acceptance criteria
+- [ ] The calendar event starts at the booked time
+  - Open /rooms/lotus
+  - Fill "Name" with "Reader [[unique]]"
+  - Select "18:00" in "Time"
+  - Click "Confirm booking"
+  - Remember css ".ticket .time" as time
+  - Download link "Add to calendar" as ics
+  - See an event in file ics starting [[time]] in Asia/Kolkata`,
+  },
+  {
+    title: 'Text the librarian when a room is booked',
+    description: `The desk has to unlock the room in time.
+
+## Acceptance criteria
+- [ ] The librarian gets a text message`,
+  },
+];

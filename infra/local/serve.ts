@@ -1,0 +1,104 @@
+import { randomUUID } from 'node:crypto';
+import type { RequestListener } from 'node:http';
+import { board } from '../../functions/board/board.ts';
+import { clerk } from '../../functions/clerk/clerk.ts';
+import { examiner } from '../../functions/examiner/examiner.ts';
+import { replay } from '../../functions/replay/replay.ts';
+import { localRunner } from '../../functions/runner/runner.ts';
+import { validate } from '../../functions/validate/validate.ts';
+import { webhook } from '../../functions/webhook/webhook.ts';
+import type { Config } from '../../shared/config/config.ts';
+import { installedAt } from '../../shared/config/installation.ts';
+import { gitlabForge } from '../../shared/forge/gitlab/forge.ts';
+import { gitlabWebhooks } from '../../shared/forge/gitlab/webhooks.ts';
+import type { Log } from '../../shared/function/log.ts';
+import { post } from '../../shared/function/post.ts';
+import { sameSecret } from '../../shared/function/settings.ts';
+import { type Route, wrap } from '../../shared/function/wrapper.ts';
+import { messageOf } from '../../shared/input/problem.ts';
+import { RETRY_HEADER } from '../../shared/queue/queue.ts';
+import { sqliteQueue } from '../../shared/queue/sqlite.ts';
+import type { Environment } from '../../shared/secret/secrets.ts';
+import { openHome } from './home.ts';
+import { listen, mounted } from './listen.ts';
+
+const TICK_MS = 60_000;
+
+export interface ServeOptions {
+  config: Config;
+  environment: Environment;
+  home: string;
+  log: Log;
+  /** Where GitLab and CI jobs call. */
+  host?: string;
+  port?: number;
+  /** On loopback only. */
+  boardPort?: number;
+}
+
+export type Serving = Awaited<ReturnType<typeof serve>>;
+
+/** Every function in one process, with a table for Cloud Tasks and a timer for Cloud Scheduler. */
+export async function serve({ environment, log, ...options }: ServeOptions) {
+  const [forge, webhooks] = [gitlabForge(options.config, environment), gitlabWebhooks(environment)];
+  const { store, blobs, database } = openHome(options.home);
+  const queue = sqliteQueue(database);
+  const runner = localRunner(environment);
+  for (const { id } of options.config.projects) await installedAt(store, id);
+
+  const authorization = `Bearer ${randomUUID()}`;
+  const host = (name: string, routes: Route[]) =>
+    wrap(routes, { name, log, trusts: async (given) => sameSecret(given, authorization) });
+  const config = { ...options.config };
+  const parts = { config, store, blobs, queue, forge, runner };
+  const hook = host('webhook', webhook({ ...parts, webhooks, openForSweep: async () => parts }));
+
+  const inside = await listen(
+    mounted({
+      webhook: hook,
+      examiner: host('examiner', examiner(parts)),
+      replay: host('replay', replay(parts)),
+      clerk: host('clerk', clerk(parts)),
+      '': forThisMachine(wrap(board(parts), { name: 'board', log, trusts: async () => true })),
+    }),
+    options.boardPort,
+  );
+  config.board = { url: inside.url, ...config.board };
+  const outside = await listen(
+    mounted({ '': hook, webhook: hook, validate: host('validate', validate()) }),
+    options.port,
+    options.host,
+  );
+
+  const call = async (path: string, body = '{}', retries = 0) =>
+    (await post(`${inside.url}/${path}`, { authorization, [RETRY_HEADER]: String(retries) }, body)).ok;
+  const onError = (error: unknown) => log('ERROR', 'Dispatch failed', { error: messageOf(error) });
+  const dispatcher = queue.dispatch({ deliver: call, onError });
+  const tick = () => Promise.all([call('webhook/sweep'), call('replay/night')]).catch(onError);
+  const clock = setInterval(tick, TICK_MS);
+  const firstTick = tick();
+
+  return {
+    webhookUrl: `${outside.url}/webhook`,
+    validateUrl: `${outside.url}/validate`,
+    boardUrl: inside.url,
+    /** Resolves when the first sweep has been made. */
+    swept: firstTick,
+    unfinished: queue.unfinished,
+    /** Tasks under way stay in the queue. The process should end next, as their handlers aren't waited for. */
+    async stop(): Promise<void> {
+      clearInterval(clock);
+      await Promise.all([dispatcher.stop(), outside.close(), inside.close()]);
+      await runner.close();
+    },
+  };
+}
+
+/** The board has no login. A web page whose own name has been pointed at loopback must not get to read it. */
+function forThisMachine(listener: RequestListener): RequestListener {
+  return (request, response) => {
+    if (/^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i.test(request.headers.host ?? ''))
+      listener(request, response);
+    else response.writeHead(421).end('The board opens at localhost only');
+  };
+}
