@@ -62,6 +62,8 @@ describe.skipIf(!hasFirestore)('each function on a functions-framework server of
   });
 
   test('a webhook sent twenty times at once ends in three verdicts, one note each', async () => {
+    // Scheduler's first sweep marks the moment of installation.
+    expect((await call('webhook', '/sweep', google.idToken(urls.webhook))).status).toBe(200);
     const webhook = scene.ship(urls.webhook);
     const statuses = await Promise.all(Array.from({ length: 20 }, () => scene.gitlab.send(webhook)));
     expect(new Set(statuses.flat())).toEqual(new Set([200]));

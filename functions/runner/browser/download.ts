@@ -55,7 +55,6 @@ export async function whileDownloading<T>(visit: Visit, work: (arrival: Arrival)
 
   function onBegin(event: Begun): void {
     if (!visit.hasFrame(event.frameId)) return;
-    guest.tabEnded(event.frameId);
     if (begun) return void cancel(event.guid);
     begun = event;
     // A file that the page made itself comes from no host.

@@ -14,6 +14,7 @@ export interface Guest {
   tabOpened(id: string): void;
   /** The tab has closed, or will never show a page. */
   tabEnded(id: string): void;
+  downloadBegan(tab: string): void;
 }
 
 export type Gate = Awaited<ReturnType<typeof openGate>>;
@@ -37,6 +38,7 @@ export async function openGate(session: CDPSession, site: SiteHeaders) {
     contextOfTab.delete(targetId);
   });
 
+  session.on('Browser.downloadWillBegin', ({ frameId }) => guestOf(frameId)?.downloadBegan(frameId));
   session.on('Fetch.requestPaused', ({ requestId, request, frameId, resourceType }) => {
     // A tab's id is its top frame's. Other frames are sub-requests, and the proxy's to judge.
     const guest = resourceType === 'Document' ? guestOf(frameId) : undefined;
@@ -59,6 +61,7 @@ export async function openGate(session: CDPSession, site: SiteHeaders) {
 
   await Promise.all([
     session.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'page' }] }),
+    session.send('Browser.setDownloadBehavior', { behavior: 'deny', eventsEnabled: true }),
     session.send('Fetch.enable', {
       patterns: [
         { resourceType: 'Document' },

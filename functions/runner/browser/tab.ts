@@ -6,6 +6,9 @@ import { Moved, Stop } from '../stop.ts';
 /** A navigation that was asked for and hasn't started by then was a mailto: link, or cancelled. */
 const LEAVING_MS = 500;
 
+/** A frame of another origin may take the focus only at a visitor's hand. */
+const takeFocus = ['prepareToType', 'choose', 'focus'];
+
 /** One document, top or framed, and the probe in it. */
 export interface World {
   ask<Name extends keyof Probe>(
@@ -68,6 +71,7 @@ export async function attachTab(page: Page, watcher: Watcher): Promise<Tab> {
         functionDeclaration: 'function (name, values) { this.lookAfresh(); return this[name](...values) }',
         arguments: [{ value: name }, { value: values }],
         awaitPromise: true,
+        userGesture: takeFocus.includes(name),
         returnByValue,
       }).catch((error) => {
         if (worlds.get(frameId) === created) worlds.delete(frameId);

@@ -33,6 +33,7 @@ export async function openVisit({ browser, session, gate, proxy }: Launched, iti
   const { origins, device } = itinerary;
   const tabs: Tab[] = [];
   const opening = new Set<string>();
+  const downloading = new Set<string>();
   const dialogs: string[] = [];
   const waiters = new Set<() => void>();
   const outstanding = new Set<(stop: Stop) => void>();
@@ -107,6 +108,10 @@ export async function openVisit({ browser, session, gate, proxy }: Launched, iti
       state.strayed ??= address;
     },
     tabOpened: (id) => opening.add(id),
+    downloadBegan(id) {
+      downloading.add(id);
+      guest.tabEnded(id);
+    },
     tabEnded(id) {
       opening.delete(id);
       changed();
@@ -148,7 +153,10 @@ export async function openVisit({ browser, session, gate, proxy }: Launched, iti
     /** The newest tab that is still open. Throws if there is no going on. */
     tab(): Tab {
       if (state.lost) throw state.lost;
-      const tab = tabs.findLast(({ page }) => !page.isClosed());
+      // A visitor's browser closes a tab that was opened only to download.
+      const isSpent = ({ id, page }: Tab) =>
+        id !== tabs[0]?.id && downloading.has(id) && !/^(https?|blob):/.test(page.url());
+      const tab = tabs.findLast((one) => !one.page.isClosed() && !isSpent(one));
       if (!tab) throw new Stop('failed', 'The page closed itself');
       return tab;
     },

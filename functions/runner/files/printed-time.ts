@@ -32,6 +32,8 @@ export function readPrintedTime(
     .normalize('NFKC')
     .replace(/\s*[·•|]\s*/g, ', ')
     .replace(/\s+/g, ' ')
+    // 18.00 is a time. 05.01 may as well be a date, and is left unread.
+    .replace(/(?<![\d.])(\d\d?)\.(00|1[3-9]|[2-5]\d)(?!\.?\d)/g, '$1:$2')
     // The zone is the step's to name: IST is India's, Ireland's and Israel's.
     .replace(/(?<=\d|[ap]\.?m\.?) \(?(?![AP]M\b|UTC|GMT)[A-Z]{2,4}T\)?$|(?<=\d|[AP]M|[ap]m) \(?IST\)?$/, '');
   const monthFirst = /^en(-(US|PH))?$/i.test(locale);

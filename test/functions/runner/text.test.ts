@@ -1,0 +1,103 @@
+import { describe } from 'vitest';
+import { after, never, plain } from '../../support/site.ts';
+import { walking } from '../../support/walking.ts';
+
+const { table } = walking();
+const later = (ms, script) => `<script>setTimeout(() => { ${script} }, ${ms})</script>`;
+
+describe('text is what a visitor sees', () => {
+  const typed = (field) => `<label for=f>Name</label>${field}<button>Save</button>`;
+  const saving = ['Fill "Name" with "Ada"', 'Click "Save"', 'See "Ada"'];
+  const unseen = (title, page) => [
+    title,
+    `<h1>Shop</h1>${page}`,
+    ['See "Paid"'],
+    'failed at 1: Expected "Paid"',
+  ];
+  const seen = (title, page, text = 'Paid') => [title, page, [{ do: 'expect_text', text }], 'held'];
+
+  // biome-ignore format: a row a line
+  table([
+    ['a name typed into a form that never saves', typed('<input id=f>'), saving, 'failed at 3: Expected "Ada"'],
+    ['the same in a text area', typed('<textarea id=f></textarea>'), saving, 'failed at 3'],
+    ['the same in an editor', '<div contenteditable aria-label=Name style="height:50px"></div><button>Save</button>', saving, 'failed at 3'],
+    ['a name that the form does save', `${typed('<input id=f>')}<p id=o></p><script>document.querySelector('button').onclick = () => { o.textContent = f.value }</script>`, saving, 'held'],
+    ['an option that we chose ourselves', '<select aria-label=Room><option>One<option>Two</select>', ['Select "Two" in "Room"', 'See "Two"'], 'failed at 2'],
+    unseen('display: none', '<p hidden>Paid'),
+    unseen('visibility: hidden', '<p style="visibility:hidden">Paid'),
+    unseen('opacity 0 on an ancestor', '<div style="opacity:0"><p>Paid</div>'),
+    unseen('transparent ink', '<p style="color:transparent">Paid'),
+    unseen('a font size of 0', '<p style="font-size:0">Paid'),
+    unseen('moved off the page', '<p style="position:absolute;left:-9999px">Paid'),
+    unseen('for screen readers only', '<p style="position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0,0,0,0)">Paid'),
+    unseen('scaled to nothing', '<p style="transform:scale(0)">Paid'),
+    unseen('in a collapsed box', '<div style="max-height:0;overflow:hidden"><p>Paid</div>'),
+    unseen('in closed details', '<details><summary>More</summary>Paid</details>'),
+    unseen('in a closed dialog', '<dialog>Paid</dialog>'),
+    unseen('in scripts, templates and attributes', '<script>"Paid"</script><template>Paid</template><noscript>Paid</noscript><input placeholder=Paid title=Paid value=Paid>'),
+    unseen('in a hidden frame', '<iframe hidden srcdoc="Paid"></iframe>'),
+    unseen('in a transparent frame', '<iframe style="opacity:0" srcdoc="Paid"></iframe>'),
+    unseen("in a canvas's fallback", '<canvas>Paid</canvas>'),
+    unseen('in a child that no slot shows', '<div><template shadowrootmode=open>Due</template>Paid</div>'),
+    seen('visible inside a hidden parent', '<div style="visibility:hidden"><p style="visibility:visible">Paid</div>'),
+    seen('far below the fold', '<p style="margin-top:5000px">Paid'),
+    seen('below the fold, in content that the browser skips', '<div style="margin-top:9000px;content-visibility:auto"><p>Paid</div>'),
+    seen('hidden from screen readers only', '<p aria-hidden=true>Paid'),
+    seen('painted with a gradient', '<p style="background:linear-gradient(red,blue);background-clip:text;color:transparent">Paid'),
+    seen('fading in', '<style>@keyframes in{from{opacity:0}}</style><p style="animation:in .6s .2s both">Paid'),
+    seen('in SVG', '<svg><text y=20>Paid</text></svg>'),
+    seen('on a submit button', '<input type=submit value=Paid>'),
+    seen('split by markup', '<p>P<b>ai</b>d'),
+    seen('across table cells', '<table><tr><td>Total<td>₹500</table>', 'Total ₹500'),
+    seen('in a slot', '<div><template shadowrootmode=open>Status: <slot></slot></template>Paid</div>', 'Status: Paid'),
+    seen('a narrow no-break space', '<p>6:00\u202fPM', '6:00 PM'),
+    seen('other case, quotes, spacing and Unicode form', '<p>IT’S   “cafe\u0301”<br>time', `it's "café" time`),
+    seen('Chinese, which has no word edges', '<p>预订成功了', '成功'),
+    seen('"1 Dec" by itself', '<p>Due 1 Dec, or 21 Dec', '1 Dec'),
+    ['"1 Dec" is not in "21 Dec"', '<p>Due 21 Dec', ['See "1 Dec"'], 'failed at 1: found "Due 21 Dec"'],
+    ['"Paid" is not in "Unpaid"', '<p>Un<b>paid</b>', ['See "Paid"'], 'failed at 1'],
+    ['"500" is not in "1,500"', '<p>₹1,500', ['See "500"'], 'failed at 1'],
+    ['6:00 AM is not 6:00 PM', '<p>6:00\u202fAM', ['See "6:00 PM"'], 'failed at 1'],
+    ['text outside the target', '<p id=a>Due<p>Paid', ['See "Paid" in css "#a"'], 'failed at 1: found "Due"'],
+    ['text that comes late', `<p id=a>Wait</p>${later(400, "a.textContent = 'Paid'")}`, ['See "Paid"'], 'held'],
+  ]);
+});
+
+describe('absence is judged once the page has settled', () => {
+  const loading = (answer) => ({
+    '/': `<h1>Orders</h1><p id=o></p><script>fetch('/api').then((r) => r.text()).then((text) => { o.textContent = text })</script>`,
+    '/api': answer,
+  });
+  const noError = ['See "Orders"', 'Don\'t see "Error" waiting up to 4000 ms'];
+  const polling = (script) => ({
+    '/': `<h1>Orders</h1><script>${script}</script>`,
+    '/poll': after(30, plain('ok')),
+    '/held': after(700, plain('ok')),
+    '/events': (_, response) =>
+      void response.writeHead(200, { 'content-type': 'text/event-stream' }).write('data: 1\n\n'),
+  });
+
+  // biome-ignore format: a row a line
+  table([
+    ['"Error" is absent only because the page is still loading', loading(after(2600, plain('Error'))), noError, 'failed at 2: Expected no "Error"'],
+    ['the slow page has no error', loading(after(600, plain('Fine'))), noError, 'held'],
+    ['the page never finishes loading', loading(never), ['See "Orders"', 'Don\'t see "Error"'], 'failed at 2: still loading GET'],
+    ['the error comes after a timer', `<h1>Orders</h1><p id=o></p>${later(900, "o.textContent = 'Error'")}`, noError, 'failed at 2'],
+    ['the error comes with a second request', { '/': `<h1>Orders</h1><p id=o></p><script>fetch('/a').then(() => setTimeout(() => fetch('/b').then(() => { o.textContent = 'Error' }), 200))</script>`, '*': after(300, plain('')) }, noError, 'failed at 2'],
+    ['the error comes in a slow frame', { '/': '<h1>Orders</h1><iframe src=/f></iframe>', '/f': after(2600, 'Error') }, noError, 'failed at 2'],
+    ['the error comes at the end of a streamed page', { '/': (_, response) => { response.writeHead(200, { 'content-type': 'text/html' }).write('<h1>Orders</h1>'); setTimeout(() => response.end('Error'), 2600); } }, noError, 'failed at 2'],
+    ['a spinner that goes', `<h1>Orders</h1><p id=o>Loading</p>${later(500, 'o.remove()')}`, ['See "Orders"', 'Don\'t see "Loading"'], 'held'],
+    ['a page that polls by interval', polling("setInterval(() => fetch('/poll?t=' + Date.now()), 20)"), noError, 'held'],
+    ['a page that polls by timer', polling("(function poll() { fetch('/poll').then(() => setTimeout(poll, 100)) })()"), noError, 'held'],
+    ['a page that long-polls', polling("(function poll() { fetch('/held').then(poll) })()"), noError, 'held'],
+    ['a page with an event stream', polling("new EventSource('/events')"), noError, 'held'],
+    ['a page that never reads an answer', polling("fetch('/poll')"), noError, 'held'],
+    ['a page that animates for ever', polling('(function draw() { document.title = Math.random(); requestAnimationFrame(draw) })()'), noError, 'held'],
+    ['the place to look in is missing', '<h1>Orders</h1>', ['See "Orders"', 'Don\'t see "Error" in css "#list"'], 'failed at 2: Expected css "#list"'],
+    ['the scope of a hidden target is missing', '<h1>Orders</h1>', ['See "Orders"', 'Don\'t see button "Pay" within dialog'], 'failed at 2: Expected dialog'],
+    ['the scope of a count of 0 is missing', '<h1>Orders</h1>', ['See "Orders"', 'Count 0 of listitem within list'], 'failed at 2'],
+    ['the scope is there and empty', '<h1>Orders</h1><ul></ul>', ['See "Orders"', 'Count 0 of listitem within css "ul"', 'Count 0 of listitem within list'], 'held'],
+    ['a control that should be gone', '<h1>Orders</h1><button>Pay</button>', ['See "Orders"', 'Don\'t see button "Pay"'], 'failed at 2: found button "Pay"'],
+    ['a list that passes through the right count', `<ul id=l><li>a<li>b</ul>${later(300, "l.innerHTML += '<li>c'")}`, ['Count 2 of listitem'], 'failed at 1: found 3'],
+  ]);
+});
