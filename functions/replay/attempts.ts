@@ -6,9 +6,9 @@ import { type Confirmed, confirm } from './confirm.ts';
 import type { Darkroom } from './darkroom.ts';
 import { turns } from './turns.ts';
 
-/** A check spends about half of its time waiting for the site. */
+/** A check spends most of its time waiting, for the site or for a frame. */
 export function concurrencyOf({ replay }: Project): number {
-  return replay.concurrency ?? Math.min(2 * availableParallelism(), 12);
+  return replay.concurrency ?? Math.min(3 * availableParallelism(), 12);
 }
 
 /** Walks one roll's checks: each in its turn, signed in where it asks to be, and confirmed. */

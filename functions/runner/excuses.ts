@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { worldsUnder } from './looking.ts';
+import { inEachWorld } from './looking.ts';
 import type { Stage } from './scene.ts';
 import { siteFetch } from './site-fetch.ts';
 import { Stop } from './stop.ts';
@@ -29,8 +29,7 @@ export async function siteWideExcuse({ site, environment, visit }: Stage): Promi
 }
 
 export async function asksForPassword({ visit }: Stage): Promise<boolean> {
-  const worlds = await worldsUnder(await visit.tab().top());
-  return (await Promise.all(worlds.map((world) => world.ask('asksForPassword')))).includes(true);
+  return (await inEachWorld(await visit.tab().top(), (world) => world.ask('asksForPassword'))).includes(true);
 }
 
 /** Whether the page looks as it does to someone who has been signed out. */

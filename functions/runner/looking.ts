@@ -1,7 +1,7 @@
 import { clip, closest } from '../../shared/input/words.ts';
 import type { Target } from '../../shared/plan/target.ts';
 import { targetSentence } from '../../shared/plan/target-sentence.ts';
-import type { Handle, World } from './browser/tab.ts';
+import type { Handle, World } from './browser/world.ts';
 import type { Leeway } from './page/finding.ts';
 import { mismatch, Stop } from './stop.ts';
 
@@ -39,10 +39,11 @@ async function search(
   return (await Promise.all(expanded)).flat();
 }
 
-/** This document and each visible one inside it. */
-export async function worldsUnder(world: World): Promise<World[]> {
-  const inner = (await world.ask('frames')).map(async (frame) => worldsUnder(await world.enter(frame)));
-  return [world, ...(await Promise.all(inner)).flat()];
+/** What `look` finds in this document, and in each visible one inside it. */
+export async function inEachWorld<T>(world: World, look: (world: World) => Promise<T>): Promise<T[]> {
+  const [own, frames] = await Promise.all([look(world), world.ask('frames')]);
+  const inner = await Promise.all(frames.map(async (frame) => inEachWorld(await world.enter(frame), look)));
+  return [own, ...inner.flat()];
 }
 
 /** The visible text of an element or, with no number, a document; and where it shows `sought`, if it does. */
@@ -89,8 +90,7 @@ export async function whyMissing(top: World, target: Target): Promise<Stop> {
     if (others.length > 0) return mismatch(expected, `only ${await listOf(others)}`);
   }
 
-  const worlds = await worldsUnder(top);
-  const alternatives = (await Promise.all(worlds.map((world) => world.ask('alternatives', own)))).flat();
+  const alternatives = (await inEachWorld(top, (world) => world.ask('alternatives', own))).flat();
   const wordsOf = ({ role: _, ...words }: Target) => Object.values(words).join(' ');
   const nearest = closest(wordsOf(own) || (own.role ?? ''), alternatives.map(wordsOf), 3).flatMap((words) =>
     alternatives

@@ -1,6 +1,6 @@
 import { clip } from '../../shared/input/words.ts';
 import type { AnswerOf, OutlineNode } from '../../shared/runner/runner.ts';
-import type { World } from './browser/tab.ts';
+import type { World } from './browser/world.ts';
 import { siteWideExcuse } from './excuses.ts';
 import { maskedBoxes } from './frames/masks.ts';
 import type { Stage } from './scene.ts';

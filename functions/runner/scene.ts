@@ -1,8 +1,8 @@
 import type { Site } from '../../shared/config/config.ts';
 import type { Session } from '../../shared/runner/runner.ts';
 import type { Environment } from '../../shared/secret/secrets.ts';
-import type { Handle } from './browser/tab.ts';
 import type { Visit } from './browser/visit.ts';
+import type { Handle } from './browser/world.ts';
 import type { Card } from './frames/card.ts';
 import type { Values } from './values.ts';
 

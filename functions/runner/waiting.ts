@@ -1,6 +1,7 @@
-import type { Tab, World } from './browser/tab.ts';
+import type { Tab } from './browser/tab.ts';
 import type { Pending } from './browser/traffic.ts';
 import type { Visit } from './browser/visit.ts';
+import type { World } from './browser/world.ts';
 import { leftTheSite } from './site-fetch.ts';
 import { Stop, unlessMoved } from './stop.ts';
 

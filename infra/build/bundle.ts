@@ -2,8 +2,17 @@ import { readdirSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 import manifest from '../../package.json' with { type: 'json' };
 
-// Loading these file by file would be most of the time that `proof validate` takes.
-const inlined = ['zod', 'yaml', 'markdown-it', 'fastest-levenshtein'];
+// Loading these file by file would be most of the time that a command takes to start.
+const inlined = [
+  'zod',
+  'yaml',
+  'markdown-it',
+  'fastest-levenshtein',
+  'hono',
+  'ipaddr.js',
+  'otpauth',
+  'p-limit',
+];
 
 rmSync('dist', { recursive: true, force: true });
 await build({

@@ -5,7 +5,7 @@ export const options = {
   commit: { type: 'string', takes: 'SHA', does: 'the commit that the site must name, before and after' },
   wait: { type: 'string', takes: 'SECONDS', does: 'how long to wait for that commit (default 0)' },
   timeout: { type: 'string', takes: 'MS', does: 'how long a step waits (default 5000)' },
-  concurrency: { type: 'string', takes: 'N', does: 'checks at once (default: two a core, at most 12)' },
+  concurrency: { type: 'string', takes: 'N', does: 'checks at once (default: three a core, at most 12)' },
   account: { type: 'string', takes: 'NAME', does: 'sign in first, as an account in the config' },
   host: { type: 'string', takes: 'ADDRESS', does: 'where the webhook listens (default 127.0.0.1)' },
   port: { type: 'string', takes: 'N', does: "the webhook's port (default: PORT, else 8080)" },

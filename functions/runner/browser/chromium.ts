@@ -1,13 +1,27 @@
 import { execFile } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { LaunchOptions } from 'playwright-core';
 import { hasCode } from '../../../shared/input/problem.ts';
 import type { Environment } from '../../../shared/secret/secrets.ts';
+import { cacheFolder } from './cache.ts';
 import { fontConfig } from './fonts.ts';
+
+// Chromium reads one such list, the last, so ours has to include what Playwright relies on.
+// biome-ignore format: a word list reads best as a paragraph
+const featuresOff = [
+  // A new compositor for each page costs a tenth of a check's time, and no page can tell.
+  'RenderDocument',
+  // It paints the whole page once more for each frame.
+  'CDPScreenshotNewSurface',
+  // These change what Playwright is told of navigations, requests and storage.
+  'AvoidCorsURLLoaderRestartOnRedirect', 'AvoidUnnecessaryBeforeUnloadCheckSync', 'DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable', 'HttpsUpgrades', 'PaintHolding', 'ThirdPartyStoragePartitioning',
+  // These call home.
+  'AimEnabled', 'LensOverlay', 'MediaRouter', 'NetworkTimeServiceQuerying', 'OptimizationHints', 'PreconnectToSearch',
+];
 
 // The package's own list is not used: it turns web security off.
 const args = [
@@ -24,6 +38,11 @@ const args = [
   // One session then reaches every frame of a tab. The same-origin policy is untouched.
   '--disable-site-isolation-trials',
   '--enable-blink-features=ComputedAccessibilityInfo',
+  // An animation that is posed for a frame must not run on in the compositor.
+  '--disable-threaded-animation',
+  // Repainting a part of a tile shades its edges differently, and equal pages must give equal bytes.
+  '--disable-partial-raster',
+  `--disable-features=${featuresOff.join()}`,
 ];
 
 /** The packaged Chromium on Linux and an installed Chrome elsewhere, unless PROOF_BROWSER names another. */
@@ -33,7 +52,7 @@ export async function launchOptions(environment: Environment): Promise<LaunchOpt
   if (process.platform !== 'linux')
     return { ...common, ...(executablePath ? { executablePath } : { channel: 'chrome' }) };
 
-  const cache = join(environment.XDG_CACHE_HOME || join(homedir(), '.cache'), 'proof-of-done');
+  const cache = cacheFolder(environment);
   await mkdir(cache, { recursive: true });
   // The browser runs other people's code, so it inherits none of our secrets.
   const { PATH, TMPDIR, LD_LIBRARY_PATH } = environment;

@@ -1,37 +1,19 @@
 import type { CDPSession, Page } from 'playwright-core';
 import { messageOf } from '../../../shared/input/problem.ts';
-import { type Probe, probeSource } from '../page/probe.ts';
-import { Moved, Stop } from '../stop.ts';
+import { Moved } from '../stop.ts';
+import { type World, worldsOf } from './world.ts';
 
 /** A navigation that was asked for and hasn't started by then was a mailto: link, or cancelled. */
 const LEAVING_MS = 500;
-
-/** A frame of another origin may take the focus only at a visitor's hand. */
-const takeFocus = ['prepareToType', 'choose', 'focus'];
-
-/** One document, top or framed, and the probe in it. */
-export interface World {
-  ask<Name extends keyof Probe>(
-    name: Name,
-    ...values: Parameters<Probe[Name]>
-  ): Promise<Awaited<ReturnType<Probe[Name]>>>;
-  /** The document inside one of this one's frames. */
-  enter(frame: number): Promise<World>;
-  objectOf(element: number): Promise<string>;
-  /** The frame element that holds this document. */
-  holder?: Handle;
-}
-
-export interface Handle {
-  world: World;
-  number: number;
-}
 
 export interface Tab {
   id: string;
   page: Page;
   send: CDPSession['send'];
+  size: { width: number; height: number };
   top(): Promise<World>;
+  /** A PNG, in base64. */
+  capture(): Promise<string>;
   /** The page has asked for another, and no request has gone out yet. */
   isLeaving(): boolean;
   hasFrame(id: string): boolean;
@@ -47,9 +29,10 @@ interface Watcher {
 /** Talks to a tab over a session of its own, at a fraction of the cost of Playwright's locators. */
 export async function attachTab(page: Page, watcher: Watcher): Promise<Tab> {
   const session = await watcher.patiently(page.context().newCDPSession(page));
-  const worlds = new Map<string, Promise<World>>();
   const frames = new Set<string>();
+  const size = page.viewportSize() ?? { width: 0, height: 0 };
   let askedToLeaveAt = 0;
+  let abandonCapture = () => {};
 
   const send: CDPSession['send'] = (method, parameters) =>
     watcher.patiently(
@@ -58,54 +41,20 @@ export async function attachTab(page: Page, watcher: Watcher): Promise<Tab> {
       }),
     );
 
-  async function createWorld(frameId: string, holder?: Handle): Promise<World> {
-    const { executionContextId: contextId } = await send('Page.createIsolatedWorld', {
-      frameId,
-      worldName: 'proof',
-    });
-    const { objectId } = (await send('Runtime.evaluate', { contextId, expression: probeSource })).result;
+  const worlds = worldsOf(send);
 
-    async function call(name: string, values: unknown[], returnByValue: boolean) {
-      const { result, exceptionDetails } = await send('Runtime.callFunctionOn', {
-        objectId,
-        functionDeclaration: 'function (name, values) { this.lookAfresh(); return this[name](...values) }',
-        arguments: [{ value: name }, { value: values }],
-        awaitPromise: true,
-        userGesture: takeFocus.includes(name),
-        returnByValue,
-      }).catch((error) => {
-        if (worlds.get(frameId) === created) worlds.delete(frameId);
-        throw error;
-      });
-      if (!exceptionDetails) return result;
-      const thrown = exceptionDetails.exception?.description ?? exceptionDetails.text;
-      const [, selector] = /'matches' on 'Element': '(.*)' is not a valid selector/.exec(thrown) ?? [];
-      throw selector ? new Stop('needs_person', `"${selector}" is not a CSS selector`) : new Moved(thrown);
-    }
-
-    const created = worlds.get(frameId);
-    const world: World = {
-      holder,
-      ask: async (name, ...values) => (await call(name, values, true)).value,
-      objectOf: async (element) => (await call('element', [element], false)).objectId ?? '',
-      async enter(number) {
-        const { node } = await send('DOM.describeNode', { objectId: await world.objectOf(number) });
-        if (!node.frameId) throw new Moved('The frame is empty');
-        return worldOf(node.frameId, { world, number });
-      },
-    };
-    return world;
-  }
-
-  function worldOf(frameId: string, holder?: Handle): Promise<World> {
-    const world = worlds.get(frameId) ?? createWorld(frameId, holder);
-    worlds.set(frameId, world);
-    world.catch(() => worlds.get(frameId) === world && worlds.delete(frameId));
-    return world;
+  /** The browser paints its window at each change, for nobody. The page keeps its size, and is painted for frames. */
+  async function shrinkWindow(): Promise<void> {
+    const { windowId } = await send('Browser.getWindowForTarget');
+    await Promise.all([
+      send('Browser.setWindowBounds', { windowId, bounds: { width: 1, height: 1 } }),
+      send('Emulation.setVisibleSize', size),
+    ]);
   }
 
   const [{ targetInfo }] = await Promise.all([
     send('Target.getTargetInfo'),
+    shrinkWindow(),
     send('Page.enable'),
     // Without this, each computed role builds the accessibility tree anew.
     send('Accessibility.enable'),
@@ -120,8 +69,11 @@ export async function attachTab(page: Page, watcher: Watcher): Promise<Tab> {
     if (frameId === id && disposition === 'currentTab') askedToLeaveAt = Date.now();
   });
   session.on('Page.frameNavigated', ({ frame }) => {
-    worlds.delete(frame.id);
-    if (frame.id === id) watcher.pageChanged();
+    worlds.replaced(frame.id);
+    if (frame.id === id) {
+      abandonCapture();
+      watcher.pageChanged();
+    }
     arrived({ frameId: frame.id });
   });
   session.on('Page.navigatedWithinDocument', arrived).on('Page.frameStoppedLoading', arrived);
@@ -132,7 +84,16 @@ export async function attachTab(page: Page, watcher: Watcher): Promise<Tab> {
     id,
     page,
     send,
-    top: () => worldOf(id),
+    size,
+    top: () => worlds.of(id),
+    capture() {
+      const capturing = new Promise<{ data: string }>((resolve, reject) => {
+        // The browser never answers for a page that has been left.
+        abandonCapture = () => reject(new Moved('The page was left'));
+        session.send('Page.captureScreenshot', { optimizeForSpeed: true }).then(resolve, abandonCapture);
+      });
+      return watcher.patiently(capturing.then(({ data }) => data));
+    },
     isLeaving: () => Date.now() - askedToLeaveAt < LEAVING_MS,
     hasFrame: (frameId) => frameId === id || frames.has(frameId),
   };

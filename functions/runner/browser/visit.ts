@@ -40,6 +40,7 @@ export async function openVisit({ browser, session, gate, proxy }: Launched, iti
   const state = {
     patience: 10_000,
     inputs: 0,
+    waits: 0,
     answer: 'accept' as 'accept' | 'dismiss',
     lost: undefined as Stop | undefined,
     strayed: undefined as string | undefined,
@@ -128,7 +129,9 @@ export async function openVisit({ browser, session, gate, proxy }: Launched, iti
   }
 
   async function begin() {
-    await context.addInitScript(trackActivity);
+    // The real window is one pixel (see attachTab), and a page may choose its layout by these.
+    const { width, height } = devices[device].viewport;
+    await context.addInitScript(`(${trackActivity})(); outerWidth = ${width}; outerHeight = ${height}`);
     const first = await adopt(await patiently(context.newPage()));
     // Playwright has pages of its own, for storage, and doesn't announce those.
     context.on('page', (page) => adopt(page).catch(() => {}));
@@ -170,6 +173,7 @@ export async function openVisit({ browser, session, gate, proxy }: Launched, iti
 
     /** Until something happens in the browser, or at the longest `ms`. */
     nextChange(ms: number): Promise<void> {
+      state.waits += 1;
       return new Promise((resolve) => {
         const wake = () => {
           clearTimeout(timer);

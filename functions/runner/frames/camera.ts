@@ -1,6 +1,6 @@
 import type { Attempt } from '../../../shared/runner/runner.ts';
-import type { Handle } from '../browser/tab.ts';
-import { worldsUnder } from '../looking.ts';
+import type { Handle, World } from '../browser/world.ts';
+import { inEachWorld } from '../looking.ts';
 import type { Scene, Stage } from '../scene.ts';
 import { Moved, Stop, unlessMoved } from '../stop.ts';
 import { drawCard } from './card.ts';
@@ -22,7 +22,10 @@ export function camera(stage: Stage) {
   }
 
   async function locate(subject: Handle, size: { width: number; height: number }): Promise<Shot['target']> {
-    const [box] = await inPixels(subject.world, [await subject.world.ask('boxOf', subject.number)]);
+    const [box] = await inPixels(
+      subject.world,
+      subject.world.ask('boxOf', subject.number).then((one) => [one]),
+    );
     const share = (pixels: number, whole: number) => Math.round((pixels / whole) * 10_000) / 10_000;
     if (!box?.width) return undefined;
     return {
@@ -35,28 +38,36 @@ export function camera(stage: Stage) {
 
   async function photograph({ subject }: Scene): Promise<Shot> {
     const tab = visit.tab();
-    const size = tab.page.viewportSize() ?? { width: 0, height: 0 };
+    const { size } = tab;
     const top = await tab.top();
-    const revealed =
-      subject && (await unlessMoved(subject.world.ask('reveal', subject.number).then(() => subject)));
-    const worlds = await worldsUnder(top);
+    const posed: World[] = [];
+    async function hold(world: World): Promise<string> {
+      const { stamp, moving } = await world.ask('hold');
+      if (moving) posed.push(world);
+      return stamp;
+    }
+    const revealing = subject && unlessMoved(subject.world.ask('reveal', subject.number));
+    // Questions to one document are answered in order, but a framed one may scroll the others.
+    if (subject?.world.holder) await revealing;
     try {
-      const [stamps, target, hidden] = await Promise.all([
-        Promise.all(worlds.map((world) => world.ask('hold'))),
-        revealed && unlessMoved(locate(revealed, size)),
+      const [, stamps, target, hidden] = await Promise.all([
+        revealing,
+        inEachWorld(top, hold),
+        subject && unlessMoved(locate(subject, size)),
         boxesToHide(stage, top),
       ]);
-      // With no input, no request and no change in the page, the picture is the last one.
-      const stamp = JSON.stringify([tab.id, visit.state.inputs, visit.traffic.finished(), stamps, hidden]);
+      // With no input, no wait, no request and no change in the page, the picture is the last one.
+      const { inputs, waits } = visit.state;
+      const stamp = JSON.stringify([tab.id, inputs, waits, visit.traffic.finished(), stamps, hidden]);
       if (last?.stamp === stamp) return { frame: last.frame, target };
 
-      const { data } = await tab.send('Page.captureScreenshot', { optimizeForSpeed: true });
+      const data = await tab.capture();
       // The page may have moved while the picture was taken, so what must be hidden is measured on both sides of it.
       hidden.push(...(await boxesToHide(stage, top)));
       last = { stamp, frame: keep(await paintOver(data, hidden, size)) };
       return { frame: last.frame, target };
     } finally {
-      for (const world of worlds) world.ask('release').catch(() => {});
+      for (const world of posed) world.ask('release').catch(() => {});
     }
   }
 

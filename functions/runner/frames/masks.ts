@@ -1,5 +1,5 @@
-import type { World } from '../browser/tab.ts';
-import { matchesOf, worldsUnder } from '../looking.ts';
+import type { World } from '../browser/world.ts';
+import { inEachWorld, matchesOf } from '../looking.ts';
 import type { Box } from '../page/hiding.ts';
 import type { Stage } from '../scene.ts';
 
@@ -8,9 +8,10 @@ const MARGIN = 2;
 const INK = { r: 43, g: 48, b: 59 };
 
 /** Turns boxes of a document, framed or not, into pixels of the frame. */
-export async function inPixels(world: World, boxes: Box[]): Promise<Box[]> {
-  if (boxes.length === 0) return [];
+export async function inPixels(world: World, found: Promise<Box[]> | Box[]): Promise<Box[]> {
   const { holder } = world;
+  const [boxes, view] = await Promise.all([found, world.ask('view')]);
+  if (boxes.length === 0) return [];
   if (holder) {
     const corner = await holder.world.ask('frameCorner', holder.number);
     const { scale } = corner;
@@ -24,7 +25,6 @@ export async function inPixels(world: World, boxes: Box[]): Promise<Box[]> {
       })),
     );
   }
-  const view = await world.ask('view');
   return boxes.map(({ x, y, width, height }) => ({
     x: (x - view.x) * view.scale,
     y: (y - view.y) * view.scale,
@@ -48,9 +48,10 @@ export async function maskedBoxes({ site, values }: Stage, top: World): Promise<
 
 export async function boxesToHide(stage: Stage, top: World): Promise<Box[]> {
   const pattern = stage.values.secretPattern();
-  const inWorld = async (world: World) => inPixels(world, await world.ask('secretBoxes', pattern ?? ''));
-  const worlds = pattern ? await worldsUnder(top) : [];
-  return (await Promise.all([maskedBoxes(stage, top), ...worlds.map(inWorld)])).flat();
+  const secret = pattern
+    ? inEachWorld(top, (world) => inPixels(world, world.ask('secretBoxes', pattern)))
+    : [];
+  return (await Promise.all([maskedBoxes(stage, top), secret])).flat(2);
 }
 
 /** Paints over the picture itself: an overlay in the page could be seen, moved or covered by the page. */

@@ -11,6 +11,7 @@ type Accessible = Element & { computedRole?: string | null; computedName?: strin
 export function naming({ tidy }: TextRules, sight: Sight, { clean, textOf }: Reading) {
   const controls =
     /^(button|link|textbox|searchbox|combobox|listbox|option|checkbox|radio|switch|slider|spinbutton|tab|treeitem|menuitem\w*)$/;
+  const roleless = /^(div|span|b|i|small|br|label|path|g|use|script|style|link|meta)$/;
   // It has no word for these when it takes a table for layout, or an input is hidden behind its label.
   const unspoken: Record<string, string> = {
     table: 'table',
@@ -36,7 +37,9 @@ export function naming({ tidy }: TextRules, sight: Sight, { clean, textOf }: Rea
   }
 
   function roleOf(element: Accessible): string {
-    const role = element.computedRole;
+    // Most of a page has no role unless it is given one, and asking costs a pass over the layout.
+    const role =
+      !roleless.test(element.localName) || element.hasAttribute('role') ? element.computedRole : '';
     if (role && role !== 'generic' && role !== 'none') return role;
     if (isEditor(element)) return 'textbox';
     const implied = unspoken[element instanceof HTMLInputElement ? element.type : element.localName];

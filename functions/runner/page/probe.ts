@@ -160,10 +160,6 @@ function assemble(make: typeof factories) {
       ].flatMap((one) => [rules.tidy(reading.textOf(one)), ...handling.stateOf(one).values]),
     }),
     /** A phone may show only a part of the window that the page is laid out in. */
-    onScreen: ({ x, y }: Point) => ({
-      x: x - (visualViewport?.offsetLeft ?? 0),
-      y: y - (visualViewport?.offsetTop ?? 0),
-    }),
     view: () => ({
       x: visualViewport?.offsetLeft ?? 0,
       y: visualViewport?.offsetTop ?? 0,

@@ -62,8 +62,8 @@ export function stillness(sight: Sight) {
     }
   }
 
-  /** Returns a text that stays the same for as long as the picture does. */
-  function hold(): string {
+  /** `stamp` stays the same for as long as the picture does. A page that was moving needs its `release`. */
+  function hold(): { stamp: string; moving: boolean } {
     watch(document);
     const fields: unknown[] = [];
     for (const element of sight.descendantsOf(document.documentElement)) {
@@ -80,15 +80,8 @@ export function stillness(sight: Sight) {
     finishBriefAnimations();
     for (const animation of animations()) pose(animation);
     changes += observer.takeRecords().length;
-    return JSON.stringify([
-      performance.timeOrigin,
-      changes,
-      frozen.length,
-      scrollX,
-      scrollY,
-      document.fonts.status,
-      fields,
-    ]);
+    const state = [performance.timeOrigin, changes, frozen.length, scrollX, scrollY, document.fonts.status];
+    return { stamp: JSON.stringify([state, fields]), moving: frozen.length > 0 };
   }
 
   return { finishBriefAnimations, hold, release };

@@ -1,4 +1,4 @@
-import type { World } from '../browser/tab.ts';
+import type { World } from '../browser/world.ts';
 import type { Scene } from '../scene.ts';
 import { mismatch, type Stop } from '../stop.ts';
 import { isQuiet, Unmet, until } from '../waiting.ts';

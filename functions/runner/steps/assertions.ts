@@ -3,7 +3,7 @@ import type { StepOf } from '../../../shared/plan/step.ts';
 import type { Target } from '../../../shared/plan/target.ts';
 import { targetSentence } from '../../../shared/plan/target-sentence.ts';
 import { textRules } from '../../../shared/plan/text-rules.ts';
-import type { Handle, World } from '../browser/tab.ts';
+import type { Handle, World } from '../browser/world.ts';
 import { excerpt, listOf, matchesOf, textOf, whyMissing } from '../looking.ts';
 import type { Scene } from '../scene.ts';
 import { mismatch, Stop } from '../stop.ts';

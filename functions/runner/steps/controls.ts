@@ -1,6 +1,6 @@
 import type { Target } from '../../../shared/plan/target.ts';
 import { targetSentence } from '../../../shared/plan/target-sentence.ts';
-import type { Handle, World } from '../browser/tab.ts';
+import type { Handle, World } from '../browser/world.ts';
 import { matchesOf, whyAmbiguous, whyMissing } from '../looking.ts';
 import type { Leeway } from '../page/finding.ts';
 import type { Obstacle, Point } from '../page/handling.ts';

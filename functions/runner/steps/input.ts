@@ -3,7 +3,7 @@ import { closest } from '../../../shared/input/words.ts';
 import { keyChord } from '../../../shared/plan/keys.ts';
 import type { StepOf } from '../../../shared/plan/step.ts';
 import { targetSentence } from '../../../shared/plan/target-sentence.ts';
-import type { Handle } from '../browser/tab.ts';
+import type { Handle } from '../browser/world.ts';
 import type { Scene } from '../scene.ts';
 import { mismatch, Stop, unlessMoved } from '../stop.ts';
 import { settle, Unmet } from '../waiting.ts';
@@ -29,9 +29,8 @@ export async function hover(scene: Scene, { target }: StepOf<'hover'>): Promise<
 export async function fill(scene: Scene, { target, value }: StepOf<'fill'>): Promise<void> {
   const { visit, stage } = scene;
   await withControl(scene, target, async (field) => {
-    const before = await stateOf(field);
+    const [before, point] = await Promise.all([stateOf(field), aimAt(field, target, true)]);
     if (before.password) stage.values.keepSecret(value);
-    const point = await aimAt(field, target, true);
     if (point instanceof Unmet) return point;
     const ready = await field.world.ask('prepareToType', field.number, value);
     if ('obstacle' in ready) return blocked(target, ready);

@@ -1,24 +1,28 @@
-import type { Handle, World } from '../browser/tab.ts';
 import type { Visit } from '../browser/visit.ts';
+import type { Handle, World } from '../browser/world.ts';
 import { matchesOf } from '../looking.ts';
 import type { Obstacle, Point } from '../page/handling.ts';
 import type { Scene } from '../scene.ts';
 import { unlessMoved } from '../stop.ts';
-import { settle } from '../waiting.ts';
+import { isQuiet, settle } from '../waiting.ts';
 
 /** A point of the window that is on the element, through any frames around it. */
 export async function pointOn({ world, number }: Handle, forTyping = false): Promise<Point | Obstacle> {
-  if (world.holder) await world.ask('reveal', number);
-  let point = await world.ask('reach', number, forTyping);
-  let top = world;
-  for (let frame = world.holder; frame && !('obstacle' in point); frame = frame.world.holder) {
-    const corner = await frame.world.ask('frameCorner', frame.number, point);
-    point = corner.cover
-      ? { obstacle: `it covered by ${corner.cover}` }
-      : { x: corner.x + point.x * corner.scale, y: corner.y + point.y * corner.scale };
+  const [, reached, view] = await Promise.all([
+    world.holder && world.ask('reveal', number),
+    world.ask('reach', number, forTyping),
+    !world.holder && world.ask('view'),
+  ]);
+  if ('obstacle' in reached) return reached;
+  let [point, top] = [reached, world];
+  for (let frame = world.holder; frame; frame = frame.world.holder) {
+    const { x, y, scale, cover } = await frame.world.ask('frameCorner', frame.number, point);
+    if (cover) return { obstacle: `it covered by ${cover}` };
+    point = { x: x + point.x * scale, y: y + point.y * scale };
     top = frame.world;
   }
-  return 'obstacle' in point ? point : top.ask('onScreen', point);
+  const { x, y } = view || (await top.ask('view'));
+  return { x: point.x - x, y: point.y - y };
 }
 
 export async function moveTo(visit: Visit, point: Point): Promise<void> {
@@ -64,9 +68,9 @@ export function dismisser({ stage, visit, timeout }: Scene) {
 
 /** A control that nothing listens to yet may be waiting for its script, and is given longer. */
 export async function settleFor(visit: Visit, { world, number }: Handle, timeout: number): Promise<boolean> {
-  const wired = await world.ask('isWired', number);
-  return settle(visit, {
-    also: world,
-    ...(wired ? { timers: 500, requests: 2000 } : { timers: 2500, requests: Math.max(timeout, 2000) }),
-  });
+  const ifUnwired = { also: world, timers: 2500, requests: Math.max(timeout, 2000) };
+  const [wired, quiet] = await Promise.all([world.ask('isWired', number), isQuiet(visit, ifUnwired)]);
+  if (quiet) return false;
+  await settle(visit, wired ? { also: world, timers: 500, requests: 2000 } : ifUnwired);
+  return true;
 }
