@@ -11,7 +11,7 @@ export async function withRunner<T>(work: (runner: Runner) => Promise<T>): Promi
   module.enableCompileCache?.(join(cacheFolder(process.env), 'node'));
   const { localRunner } = await import('../../functions/runner/runner.ts');
   const runner = localRunner(process.env);
-  // At once, so that no check cut short is recorded. Playwright ends its browsers as the process exits.
+  // At once, so that no check cut short is recorded. The browser is ended as the process exits.
   interruption().then((signal) => process.exit(128 + constants.signals[signal]));
   try {
     return await work(runner);

@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { RequestListener } from 'node:http';
+// Loading it takes a third of a second, which no webhook should have to wait for.
+import 'playwright-core';
 import { board } from '../../functions/board/board.ts';
 import { clerk } from '../../functions/clerk/clerk.ts';
 import { examiner } from '../../functions/examiner/examiner.ts';

@@ -7,9 +7,17 @@ export type TextRules = ReturnType<typeof textRules>;
 export function textRules() {
   /** Stands where layout may or may not show a space, such as between two inline boxes. */
   const GAP = '\u2063';
-  const wordCharacter = /[\p{L}\p{N}\p{M}]/u;
-  const unspaced =
-    /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+  const unspacedScripts = 'scx=Han scx=Hiragana scx=Katakana sc=Hangul sc=Thai sc=Lao sc=Khmer sc=Myanmar';
+
+  /** A Unicode class takes a fresh page milliseconds to build, so none is built for plain ASCII. */
+  function isAnyOf(classes: string, character: string): boolean {
+    return (
+      character > '\x7f' &&
+      new RegExp(`[${classes.replace(/\S+ ?/g, (one) => `\\p{${one.trim()}}`)}]`, 'u').test(character)
+    );
+  }
+
+  const isWordCharacter = (character: string) => /[a-z\d]/i.test(character) || isAnyOf('L N M', character);
 
   function fold(text: string): string {
     return text
@@ -29,10 +37,10 @@ export function textRules() {
   function splitsWord(text: string, at: number): boolean {
     const before = [...text.slice(Math.max(0, at - 2), at)].pop() ?? '';
     const after = [...text.slice(at, at + 2)][0] ?? '';
-    if (/\p{M}/u.test(after)) return true;
+    if (isAnyOf('M', after)) return true;
     if (/\d[.,]$/.test(text.slice(Math.max(0, at - 2), at)) && /\d/.test(after)) return true;
     if (/\d/.test(before) && /^[.,]\d/.test(text.slice(at, at + 2))) return true;
-    return [before, after].every((side) => wordCharacter.test(side) && !unspaced.test(side));
+    return [before, after].every((side) => isWordCharacter(side) && !isAnyOf(unspacedScripts, side));
   }
 
   /** Where `wanted` ends if it starts at `start`, or -1. A gap passes for a space or for nothing. */
@@ -67,5 +75,5 @@ export function textRules() {
     return text.replace(/[\s\u2063]+/g, ' ').trim();
   }
 
-  return { GAP, fold, contains, equals, tidy };
+  return { GAP, isWordCharacter, fold, contains, equals, tidy };
 }

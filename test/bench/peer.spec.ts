@@ -13,7 +13,7 @@ const actions = {
   click: (page, { target }) => locate(page, target).click(),
   fill: (page, { target, value }) => locate(page, target).fill(value),
   tick: (page, { target }) => locate(page, target).check(),
-  expect_visible: (page, { target }) => expect(locate(page, target)).toBeVisible(),
+  expect_visible: (page, { target }) => expect(locate(page, target).first()).toBeVisible(),
   expect_text: (page, { text }) => expect(page.getByText(text).first()).toBeVisible(),
 };
 

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { launchOptions } from '../../functions/runner/browser/chromium.ts';
+import { browserProgram } from '../../functions/runner/browser/chromium.ts';
 import { header, median, PROOF, planFolder, row, timed } from './measure.ts';
 import { giteaSite, lightSite } from './sites.ts';
 
@@ -16,7 +16,7 @@ const QUIET = [
 async function race({ url, stepsOf }, count, rounds, knownWorkers) {
   const checks = Array.from({ length: count }, (_, number) => stepsOf(number));
   const folder = planFolder(checks);
-  const { executablePath, env } = await launchOptions(process.env);
+  const { executablePath, env } = await browserProgram(process.env);
   writeFileSync(
     join(folder, 'peer.json'),
     JSON.stringify({ url, checks, launchOptions: { executablePath, env, args: QUIET } }),

@@ -1,22 +1,14 @@
-import { type Browser, type CDPSession, chromium } from 'playwright-core';
 import { originsOf, type Site } from '../../../shared/config/config.ts';
-import { messageOf } from '../../../shared/input/problem.ts';
 import type { Environment } from '../../../shared/secret/secrets.ts';
 import { withHeaders } from '../secrets.ts';
-import { Stop } from '../stop.ts';
-import { launchOptions } from './chromium.ts';
 import { type Gate, openGate, type SiteHeaders } from './gate.ts';
+import { launchBrowser } from './launch.ts';
 import { startProxy } from './proxy.ts';
 import { isPublic } from './reach.ts';
 
 const IDLE_MS = 60_000;
 
-export interface Launched {
-  browser: Browser;
-  session: CDPSession;
-  gate: Gate;
-  proxy: string;
-}
+export type Launched = Awaited<ReturnType<typeof launchBrowser>> & { gate: Gate; proxy: string };
 
 export type Browsers = ReturnType<typeof browsers>;
 
@@ -27,18 +19,13 @@ export function browsers(environment: Environment) {
   async function launch(site: SiteHeaders, onExit: () => void): Promise<Launched> {
     const proxy = await startProxy(isPublic);
     try {
-      const browser = await chromium.launch(await launchOptions(environment));
-      browser.on('disconnected', proxy.close).on('disconnected', onExit);
-      const session = await browser.newBrowserCDPSession();
-      return { browser, session, gate: await openGate(session, site), proxy: proxy.address };
+      const launched = await launchBrowser(environment);
+      launched.browser.on('disconnected', proxy.close).on('disconnected', onExit);
+      return { ...launched, gate: await openGate(launched.session, site), proxy: proxy.address };
     } catch (error) {
       proxy.close();
       onExit();
-      const missing = /error while loading shared libraries: [^:]+/.exec(messageOf(error));
-      const cause = missing
-        ? `${missing[0]}. Install libnss3, libnspr4 and libexpat1`
-        : messageOf(error).split('\n')[0];
-      throw new Stop('not_checked', `The browser did not start: ${cause}`);
+      throw error;
     }
   }
 

@@ -3,63 +3,31 @@ import { existsSync, statSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import type { LaunchOptions } from 'playwright-core';
 import { hasCode } from '../../../shared/input/problem.ts';
 import type { Environment } from '../../../shared/secret/secrets.ts';
 import { cacheFolder } from './cache.ts';
 import { fontConfig } from './fonts.ts';
 
-// Chromium reads one such list, the last, so ours has to include what Playwright relies on.
-// biome-ignore format: a word list reads best as a paragraph
-const featuresOff = [
-  // A new compositor for each page costs a tenth of a check's time, and no page can tell.
-  'RenderDocument',
-  // It paints the whole page once more for each frame.
-  'CDPScreenshotNewSurface',
-  // These change what Playwright is told of navigations, requests and storage.
-  'AvoidCorsURLLoaderRestartOnRedirect', 'AvoidUnnecessaryBeforeUnloadCheckSync', 'DestroyProfileOnBrowserClose',
-  'HttpsFirstBalancedModeAutoEnable', 'HttpsUpgrades', 'PaintHolding', 'ThirdPartyStoragePartitioning',
-  // These call home.
-  'AimEnabled', 'LensOverlay', 'MediaRouter', 'NetworkTimeServiceQuerying', 'OptimizationHints', 'PreconnectToSearch',
-];
-
-// The package's own list is not used: it turns web security off.
-const args = [
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-  '--disable-quic',
-  '--no-first-run',
-  '--no-pings',
-  '--disable-smooth-scrolling',
-  '--font-render-hinting=none',
-  // Everything else goes through our proxy, which carries no UDP.
-  '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
-  // One session then reaches every frame of a tab. The same-origin policy is untouched.
-  '--disable-site-isolation-trials',
-  '--enable-blink-features=ComputedAccessibilityInfo',
-  // An animation that is posed for a frame must not run on in the compositor.
-  '--disable-threaded-animation',
-  // Repainting a part of a tile shades its edges differently, and equal pages must give equal bytes.
-  '--disable-partial-raster',
-  `--disable-features=${featuresOff.join()}`,
-];
+const installedChrome: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+  win32: 'C:/Program Files/Google/Chrome/Application/chrome.exe',
+};
 
 /** The packaged Chromium on Linux and an installed Chrome elsewhere, unless PROOF_BROWSER names another. */
-export async function launchOptions(environment: Environment): Promise<LaunchOptions> {
-  const common = { args, handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
-  const executablePath = environment.PROOF_BROWSER;
+export async function browserProgram(environment: Environment) {
+  // The browser runs other people's code, so it inherits none of our secrets.
+  const { PATH, HOME, LD_LIBRARY_PATH, SystemRoot, PROOF_BROWSER: named } = environment;
   if (process.platform !== 'linux')
-    return { ...common, ...(executablePath ? { executablePath } : { channel: 'chrome' }) };
+    return {
+      executablePath: named || (installedChrome[process.platform] ?? 'chromium'),
+      env: { PATH, HOME, SystemRoot },
+    };
 
   const cache = cacheFolder(environment);
   await mkdir(cache, { recursive: true });
-  // The browser runs other people's code, so it inherits none of our secrets.
-  const { PATH, TMPDIR, LD_LIBRARY_PATH } = environment;
   return {
-    ...common,
-    executablePath: executablePath ?? (await unpacked(cache)),
-    env: { PATH, TMPDIR, LD_LIBRARY_PATH, HOME: cache, FONTCONFIG_FILE: await fontConfig(cache) },
+    executablePath: named || (await unpacked(cache)),
+    env: { PATH, LD_LIBRARY_PATH, HOME: cache, FONTCONFIG_FILE: await fontConfig(cache) },
   };
 }
 

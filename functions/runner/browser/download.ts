@@ -1,6 +1,4 @@
-import { rmSync } from 'node:fs';
-import { mkdtemp, readFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { mismatch, Stop } from '../stop.ts';
 import { mayOpen } from './reach.ts';
@@ -40,9 +38,8 @@ export interface Arrival {
 /** Lets the visit download one file while `work` runs. At all other times the browser refuses downloads. */
 export async function whileDownloading<T>(visit: Visit, work: (arrival: Arrival) => Promise<T>): Promise<T> {
   const { browserSession: session, contextId: browserContextId, guest } = visit;
-  const downloadPath = await mkdtemp(join(tmpdir(), 'proof-download-'));
-  const sweepUp = () => rmSync(downloadPath, { recursive: true, force: true, maxRetries: 3 });
-  process.on('exit', sweepUp);
+  const downloadPath = await mkdtemp(join(visit.folder, 'download-'));
+
   let begun: Begun | undefined;
   let outcome: 'whole' | Stop | undefined;
 
@@ -97,7 +94,6 @@ export async function whileDownloading<T>(visit: Visit, work: (arrival: Arrival)
     await session
       .send('Browser.setDownloadBehavior', { behavior: 'deny', browserContextId, eventsEnabled: true })
       .catch(() => {});
-    process.off('exit', sweepUp);
-    sweepUp();
+    await rm(downloadPath, { recursive: true, force: true, maxRetries: 3 });
   }
 }

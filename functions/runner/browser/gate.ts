@@ -1,5 +1,5 @@
-import type { CDPSession } from 'playwright-core';
 import { mayOpen } from './reach.ts';
+import type { Line } from './wire.ts';
 
 /** Headers for the site's own origins. */
 export interface SiteHeaders {
@@ -23,7 +23,7 @@ export type Gate = Awaited<ReturnType<typeof openGate>>;
  * Stops every page before it is fetched, and lets it go on only to its guest's origins. It sits at
  * the level of the browser, which alone sees each hop of a redirect and the first page of a new tab.
  */
-export async function openGate(session: CDPSession, site: SiteHeaders) {
+export async function openGate(session: Line, site: SiteHeaders) {
   const guests = new Map<string, Guest>();
   const contextOfTab = new Map<string, string>();
   const guestOf = (tab: string) => guests.get(contextOfTab.get(tab) ?? '');

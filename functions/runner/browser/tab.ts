@@ -1,6 +1,7 @@
 import type { CDPSession, Page } from 'playwright-core';
 import { messageOf } from '../../../shared/input/problem.ts';
 import { Moved } from '../stop.ts';
+import type { Line } from './wire.ts';
 import { type World, worldsOf } from './world.ts';
 
 /** A navigation that was asked for and hasn't started by then was a mailto: link, or cancelled. */
@@ -26,9 +27,21 @@ interface Watcher {
   pageChanged(): void;
 }
 
+async function idOf(page: Page): Promise<string> {
+  const session = await page.context().newCDPSession(page);
+  const { targetInfo } = await session.send('Target.getTargetInfo');
+  session.detach().catch(() => {});
+  return targetInfo.targetId;
+}
+
 /** Talks to a tab over a session of its own, at a fraction of the cost of Playwright's locators. */
-export async function attachTab(page: Page, watcher: Watcher): Promise<Tab> {
-  const session = await watcher.patiently(page.context().newCDPSession(page));
+export async function attachTab(
+  page: Page,
+  attach: (id: string) => Promise<Line>,
+  watcher: Watcher,
+): Promise<Tab> {
+  const id = await watcher.patiently(idOf(page));
+  const session = await watcher.patiently(attach(id));
   const frames = new Set<string>();
   const size = page.viewportSize() ?? { width: 0, height: 0 };
   let askedToLeaveAt = 0;
@@ -52,14 +65,12 @@ export async function attachTab(page: Page, watcher: Watcher): Promise<Tab> {
     ]);
   }
 
-  const [{ targetInfo }] = await Promise.all([
-    send('Target.getTargetInfo'),
+  await Promise.all([
     shrinkWindow(),
     send('Page.enable'),
     // Without this, each computed role builds the accessibility tree anew.
     send('Accessibility.enable'),
   ]);
-  const id = targetInfo.targetId;
 
   function arrived({ frameId }: { frameId: string }): void {
     if (frameId === id) askedToLeaveAt = 0;

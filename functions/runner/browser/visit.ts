@@ -29,7 +29,10 @@ export interface Itinerary {
 export type Visit = Awaited<ReturnType<typeof openVisit>>;
 
 /** A fresh browser context, and all that happens to it apart from our steps. */
-export async function openVisit({ browser, session, gate, proxy }: Launched, itinerary: Itinerary) {
+export async function openVisit(
+  { browser, session, attach, folder, gate, proxy }: Launched,
+  itinerary: Itinerary,
+) {
   const { origins, device } = itinerary;
   const tabs: Tab[] = [];
   const opening = new Set<string>();
@@ -97,7 +100,11 @@ export async function openVisit({ browser, session, gate, proxy }: Launched, iti
 
   async function adopt(page: Page): Promise<Tab> {
     page.on('crash', () => lose('The page crashed')).on('close', changed);
-    const tab = await attachTab(page, { patiently, changed, pageChanged: () => traffic.pageChanged(page) });
+    const tab = await attachTab(page, attach, {
+      patiently,
+      changed,
+      pageChanged: () => traffic.pageChanged(page),
+    });
     tabs.push(tab);
     guest.tabEnded(tab.id);
     return tab;
@@ -145,6 +152,7 @@ export async function openVisit({ browser, session, gate, proxy }: Launched, iti
   return {
     browser,
     browserSession: session,
+    folder,
     context,
     contextId,
     guest,

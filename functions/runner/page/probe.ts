@@ -92,10 +92,8 @@ function assemble(make: typeof factories) {
       rules.tidy(
         reading
           .textOf(element(number))
-          .replaceAll(rules.GAP, (_, at, text) =>
-            /[\p{L}\p{N}]/u.test(text[at - 1] ?? '') && /^\u2063+[\p{L}\p{N}]/u.test(text.slice(at, at + 9))
-              ? ' '
-              : '',
+          .replace(/\u2063+/g, (gap, at, text) =>
+            [text.charAt(at - 1), text.charAt(at + gap.length)].every(rules.isWordCharacter) ? ' ' : '',
           ),
       ),
 

@@ -94,7 +94,9 @@ export function reading({ GAP }: TextRules, sight: Sight) {
 
   /** Icon fonts use private characters, and two numbers side by side are never one. */
   function clean(text: string): string {
-    return text.replace(/\p{Co}/gu, GAP).replace(/(?<=\d)\u2063+(?=\d)/g, ' ');
+    return text
+      .replace(/[\ue000-\uf8ff]|[\udb80-\udbff][\udc00-\udfff]/g, GAP)
+      .replace(/(?<=\d)\u2063+(?=\d)/g, ' ');
   }
 
   /** The innermost elements whose text passes the test. */

@@ -1,0 +1,67 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
+import { messageOf } from '../../../shared/input/problem.ts';
+import type { Environment } from '../../../shared/secret/secrets.ts';
+import { Stop } from '../stop.ts';
+import { browserProgram } from './chromium.ts';
+import { flagsForThisMachine } from './flags.ts';
+import { sharedWire } from './wire.ts';
+
+/** Starts a browser. All that it writes is in one folder, which goes when it does. */
+export async function launchBrowser(environment: Environment) {
+  const { executablePath, env } = await browserProgram(environment);
+  const folder = mkdtempSync(join(tmpdir(), 'proof-browser-'));
+  const child = spawn(
+    executablePath,
+    [...flagsForThisMachine(), `--user-data-dir=${join(folder, 'profile')}`],
+    {
+      env: { ...env, TMPDIR: folder },
+      stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
+      // In a group of its own, Ctrl-C reaches only us, and its helpers can be ended with it.
+      detached: process.platform !== 'win32',
+    },
+  );
+  let complaint = '';
+  child.stderr?.on('data', (chunk) => {
+    complaint ||= String(chunk);
+  });
+  const ended = once(child, 'close').catch((error) => {
+    complaint = messageOf(error);
+  });
+
+  /** It holds nothing worth saving, so it is not asked nicely, which a hung browser wouldn't answer. */
+  function destroy(): void {
+    process.off('exit', destroy);
+    try {
+      if (child.pid) process.kill(process.platform === 'win32' ? child.pid : -child.pid, 'SIGKILL');
+    } catch {
+      // It has gone already.
+    }
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+  process.on('exit', destroy);
+
+  const wire = sharedWire(child.stdio[3] as Writable, child.stdio[4] as Readable);
+  try {
+    // Loaded only now, so that the browser starts meanwhile.
+    const { chromium } = await import('playwright-core');
+    const [browser, lines] = await Promise.all([
+      chromium.connectOverCDP(wire.playwright, { artifactsDir: folder, isLocal: true, noDefaults: true }),
+      wire.open(),
+    ]);
+    browser.on('disconnected', destroy);
+    return { browser, folder, ...lines };
+  } catch (error) {
+    destroy();
+    await ended;
+    const hint = complaint.includes('shared libraries') ? '. Install libnss3, libnspr4 and libexpat1' : '';
+    throw new Stop(
+      'not_checked',
+      `The browser did not start: ${(complaint || messageOf(error)).split('\n')[0]}${hint}`,
+    );
+  }
+}
