@@ -1,3 +1,4 @@
+import { sha256 } from '../../shared/blobs/blobs.ts';
 import type { Config } from '../../shared/config/config.ts';
 import type { Forge } from '../../shared/forge/forge.ts';
 import { taskRoute } from '../../shared/function/task-route.ts';
@@ -16,7 +17,8 @@ export function clerk(parts: Parts): Route[] {
     taskRoute(parts, 'clerk', taskSchemas.clerk, async (task, project, log) => {
       if (project.dry_run) return log('INFO', 'Dry run: no issue is touched');
       // Looking before writing is not enough when two deliveries look at once.
-      const ran = await underLease(parts.store, `clerk ${project.id}`, (renew) => {
+      let edited: number[] = [];
+      const ran = await underLease(parts.store, `clerk ${project.id}`, async (renew) => {
         const office = {
           ...parts,
           project,
@@ -25,11 +27,13 @@ export function clerk(parts: Parts): Route[] {
           renew,
           boardUrl: parts.config.board?.url,
         };
-        return task.about === 'roll'
-          ? reportRoll(office, task.roll)
-          : reportEnding(office, task.issue, task.ending);
+        if (task.about === 'roll') edited = await reportRoll(office, task.roll);
+        else await reportEnding(office, task.issue, task.ending);
       });
-      if (!ran) await comeBackLater(parts.queue, 'clerk', task);
+      const delivery = sha256(JSON.stringify(task));
+      for (const issue of edited)
+        await parts.queue.enqueue('examiner', { about: 'edit', project: project.id, issue, delivery });
+      if (!ran || edited.length > 0) await comeBackLater(parts.queue, 'clerk', task);
     }),
   ];
 }

@@ -1,4 +1,5 @@
 import { readIntact } from '../../shared/blobs/blobs.ts';
+import { wordsHash } from '../../shared/issue/commands.ts';
 import { savedPlans } from '../../shared/issue/records.ts';
 import { standings } from '../../shared/roll/records.ts';
 import { type Entry, type Roll, readRoll, sameQuestion, withResult } from '../../shared/roll/roll.ts';
@@ -16,10 +17,15 @@ export interface Case {
   entry: Entry;
   decision: Decision;
   inIncident: boolean;
+  /** The hash of the description that its plan was read from. */
+  words: string;
 }
 
-/** Tells each issue of a roll what has changed for it, new and failed plans first. */
-export async function reportRoll(office: Office, hash: string): Promise<void> {
+/**
+ * Tells each issue of a roll what has changed for it, new and failed plans first. Returns those that
+ * it left untold because they have been edited, and no webhook has said so.
+ */
+export async function reportRoll(office: Office, hash: string): Promise<number[]> {
   const { project, store, blobs } = office;
   const roll = await readRoll(blobs, hash);
   const cases: Case[] = [];
@@ -37,21 +43,36 @@ export async function reportRoll(office: Office, hash: string): Promise<void> {
     const outdated =
       !saved || saved.ending || !sameQuestion(saved, entry) || (standing?.sequence ?? 0) > roll.sequence;
     if (!outdated)
-      cases.push({ issue, entry, decision: decide(entry, notice), inIncident: notice?.inIncident ?? false });
+      cases.push({
+        issue,
+        entry,
+        decision: decide(entry, notice),
+        inIncident: notice?.inIncident ?? false,
+        words: saved.words,
+      });
   }
 
   // One issue that GitLab refuses doesn't keep the others waiting.
   const errors: unknown[] = [];
-  for (const one of await setAsideIncident(office, roll, cases))
-    await report(office, roll, one).catch((error) => errors.push(error));
+  const edited: number[] = [];
+  for (const one of await setAsideIncident(office, roll, cases)) {
+    const outcome = await report(office, roll, one).catch((error) => errors.push(error));
+    if (outcome === 'edited') edited.push(one.issue);
+  }
   if (errors.length > 0) throw errors[0];
+  return edited;
 }
 
-async function report(office: Office, roll: Roll, { issue: number, entry, decision }: Case): Promise<void> {
+async function report(
+  office: Office,
+  roll: Roll,
+  { issue: number, entry, decision, words }: Case,
+): Promise<'edited' | undefined> {
   const { forge, blobs, boardUrl } = office;
   if ('silent' in decision) return;
   const issue = await forge.issue(number);
   if (!issue) return;
+  if (wordsHash(issue.description) !== words) return 'edited';
   const [walked, exposure, self] = await Promise.all([
     withResult(blobs, entry),
     forge.exposure(),

@@ -2,6 +2,7 @@ import { keepDocument } from '../../shared/blobs/documents.ts';
 import { surroundingsOf } from '../../shared/config/config.ts';
 import type { Issue } from '../../shared/forge/forge.ts';
 import { clip } from '../../shared/input/words.ts';
+import { wordsHash } from '../../shared/issue/commands.ts';
 import { validateIssue } from '../../shared/issue/validate-issue.ts';
 import type { Check } from '../../shared/plan/plan.ts';
 import type { Desk } from './desk.ts';
@@ -26,6 +27,7 @@ export async function examine({ project, forge, blobs }: Desk, issue: Issue) {
       subject: `issue-${issue.number}`,
       source: `#${issue.number}`,
       title: issue.title,
+      words: wordsHash(issue.description),
       plan: approved === written ? written : withheld,
       obstacles: problems.slice(0, MAX_OBSTACLES).map(({ at, message }) => clip(`${at}: ${message}`, 400)),
     }),

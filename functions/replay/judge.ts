@@ -12,7 +12,8 @@ import {
   type PlanResult,
   planResultSchema,
 } from '../../shared/roll/roll.ts';
-import { type Verdict, worstOf } from '../../shared/roll/verdict.ts';
+import { type Verdict, worstFirst, worstOf } from '../../shared/roll/verdict.ts';
+import type { Attempt } from '../../shared/runner/runner.ts';
 import { table } from '../../shared/store/table.ts';
 import { checkWalker } from './attempts.ts';
 import type { commitWatch } from './commit.ts';
@@ -48,10 +49,10 @@ export function planJudge(darkroom: Darkroom, watch: ReturnType<typeof commitWat
     }
   }
 
-  /** Why a second run didn't hold, if it didn't. */
-  async function secondRun(checks: Check[]): Promise<string | undefined> {
+  /** The worst attempt of a second run, unless that held too. */
+  async function secondRun(checks: Check[]): Promise<Attempt | undefined> {
     const again = await Promise.all(checks.flatMap((check) => ('steps' in check ? walk(check) : [])));
-    return again.find(({ decisive }) => decisive.verdict !== 'held')?.decisive.reason;
+    return worstFirst(again.map(({ decisive }) => decisive)).find(({ verdict }) => verdict !== 'held');
   }
 
   async function walkPlan(job: Job, checks: Check[]): Promise<PlanResult & { wavers?: boolean }> {
@@ -64,8 +65,11 @@ export function planJudge(darkroom: Darkroom, watch: ReturnType<typeof commitWat
     const proven = standing?.proven?.plan === job.plan;
     const settled = proven && standing.last.verdict === 'held';
     const lapse = twice && !settled && worstOf(results) === 'held' ? await secondRun(checks) : undefined;
+    // Nobody knows yet whether it repeats, so it stays pending for the next roll.
+    if (lapse?.verdict === 'not_checked')
+      return { checks: results.map((result) => disowned(result, lapse.reason)) };
     // A plan that has been repeated before is not unrepeatable; it has only not recovered for sure.
-    return { checks: results, ...(lapse && (proven ? { wavers: true } : { unrepeatable: lapse })) };
+    return { checks: results, ...(lapse && (proven ? { wavers: true } : { unrepeatable: lapse.reason })) };
   }
 
   return async (job: Job): Promise<Entry> => {
@@ -111,7 +115,7 @@ function unseen({ criterion }: Check, verdict: Verdict, reason: string): CheckRe
   };
 }
 
-/** What was seen on some other commit keeps its frames, and loses its verdict. */
+/** Keeps the frames, and drops the verdict. */
 function disowned(result: CheckResult, reason: string | undefined): CheckResult {
   return { ...result, verdict: 'not_checked', reason, mismatch: undefined, flaky: false, dissent: undefined };
 }

@@ -13,7 +13,7 @@ export interface Lenience {
   timers: number;
   /** A request older than this is not waited for. */
   requests: number;
-  /** Images and fonts, which matter to frames alone. */
+  /** Images and fonts too. */
   pictures?: boolean;
   /** A frame whose timers count as well. */
   also?: World;

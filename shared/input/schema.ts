@@ -21,8 +21,19 @@ export function oneOf<const Word extends string>(kind: string, words: readonly [
 
 export const text = z.string().refine((value) => value.trim() !== '', 'must not be empty');
 
+/** Intl takes these, but lists them under older names or not at all. */
+const unlistedZones = [
+  'UTC',
+  'Asia/Kolkata',
+  'Asia/Kathmandu',
+  'Asia/Ho_Chi_Minh',
+  'Asia/Yangon',
+  'Europe/Kyiv',
+];
+
 export const timeZone = z.string().refine(isTimeZone, {
-  error: ({ input }) => unknown('time zone', String(input), ['UTC', ...Intl.supportedValuesOf('timeZone')]),
+  error: ({ input }) =>
+    unknown('time zone', String(input), [...unlistedZones, ...Intl.supportedValuesOf('timeZone')]),
 });
 
 /** Asks about dates only when it must: the first question loads the zone tables, which takes 20 ms. */

@@ -31,6 +31,8 @@ const savedPlanSchema = jobSchema.extend({
   project: z.string(),
   issue: z.int(),
   shipment: z.string(),
+  /** The hash of the description that it was read from. */
+  words: z.string(),
   /** The newest deploy that shipped it. */
   shipped: z.object({ commit: z.string(), finishedAt: z.number(), deploy: z.int() }).optional(),
   /** The plan that a Developer approved with `prove`. */

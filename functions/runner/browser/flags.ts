@@ -15,7 +15,10 @@ const featuresOff = [
 
 // biome-ignore format: word lists read best as paragraphs
 const flags = [
-  '--headless', '--remote-debugging-pipe', '--no-startup-window', `--disable-features=${featuresOff.join()}`,
+  '--headless', '--remote-debugging-pipe', '--no-startup-window', '--window-size=1,1', `--disable-features=${featuresOff.join()}`,
+
+  // Checks side by side keep every core busy, so more processes and threads only add to the work.
+  '--enable-features=NetworkServiceInProcess2', '--js-flags=--single-threaded-gc',
 
   // Nothing but pages uses the network. They have a proxy of their own, which carries no UDP.
   '--proxy-server=socks5://127.0.0.1:0', '--disable-background-networking', '--disable-component-update', '--disable-sync',

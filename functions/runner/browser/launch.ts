@@ -4,12 +4,28 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
+import type { ConnectOverCDPTransport } from 'playwright-core';
 import { messageOf } from '../../../shared/input/problem.ts';
 import type { Environment } from '../../../shared/secret/secrets.ts';
 import { Stop } from '../stop.ts';
 import { browserProgram } from './chromium.ts';
 import { flagsForThisMachine } from './flags.ts';
 import { sharedWire } from './wire.ts';
+
+/**
+ * The browser paints its window at each change, for nobody, and Playwright makes the window as large
+ * as the page. In a window of one pixel the page keeps its size, and is painted only for frames.
+ */
+function withWindowsShrunk(transport: ConnectOverCDPTransport): ConnectOverCDPTransport {
+  const { send } = transport;
+  transport.send = (message: { method?: string; params?: object }) =>
+    send(
+      message.method === 'Browser.setWindowBounds'
+        ? { ...message, params: { ...message.params, bounds: { width: 1, height: 1 } } }
+        : message,
+    );
+  return transport;
+}
 
 /** Starts a browser. All that it writes is in one folder, which goes when it does. */
 export async function launchBrowser(environment: Environment) {
@@ -50,7 +66,11 @@ export async function launchBrowser(environment: Environment) {
     // Loaded only now, so that the browser starts meanwhile.
     const { chromium } = await import('playwright-core');
     const [browser, lines] = await Promise.all([
-      chromium.connectOverCDP(wire.playwright, { artifactsDir: folder, isLocal: true, noDefaults: true }),
+      chromium.connectOverCDP(withWindowsShrunk(wire.playwright), {
+        artifactsDir: folder,
+        isLocal: true,
+        noDefaults: true,
+      }),
       wire.open(),
     ]);
     browser.on('disconnected', destroy);

@@ -56,17 +56,7 @@ export async function attachTab(
 
   const worlds = worldsOf(send);
 
-  /** The browser paints its window at each change, for nobody. The page keeps its size, and is painted for frames. */
-  async function shrinkWindow(): Promise<void> {
-    const { windowId } = await send('Browser.getWindowForTarget');
-    await Promise.all([
-      send('Browser.setWindowBounds', { windowId, bounds: { width: 1, height: 1 } }),
-      send('Emulation.setVisibleSize', size),
-    ]);
-  }
-
   await Promise.all([
-    shrinkWindow(),
     send('Page.enable'),
     // Without this, each computed role builds the accessibility tree anew.
     send('Accessibility.enable'),

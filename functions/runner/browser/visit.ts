@@ -136,7 +136,7 @@ export async function openVisit(
   }
 
   async function begin() {
-    // The real window is one pixel (see attachTab), and a page may choose its layout by these.
+    // The real window is one pixel (see launch.ts), and a page may choose its layout by these.
     const { width, height } = devices[device].viewport;
     await context.addInitScript(`(${trackActivity})(); outerWidth = ${width}; outerHeight = ${height}`);
     const first = await adopt(await patiently(context.newPage()));

@@ -5,7 +5,7 @@
 export function trackActivity(): void {
   /** A timer that has fired this often is a clock or a poll, and the page is never done with it. */
   const REPEATING = 2;
-  const pending = new Map<unknown, { key: string; delay: number }>();
+  const pending = new Map<string, { key: string; delay: number }>();
   const fired = new Map<string, number>();
   const listening = new WeakSet<EventTarget>();
   let used = false;
@@ -14,27 +14,35 @@ export function trackActivity(): void {
     Reflect.set(owner, name, new Proxy(owner[name] as () => unknown, handler));
   }
 
-  spy(window, 'setTimeout', {
-    apply(original, self, [callback, delay, ...rest]) {
-      if (typeof callback !== 'function') return Reflect.apply(original, self, [callback, delay, ...rest]);
-      const key = `${delay} ${String(callback).slice(0, 200)}`;
-      const run = (...values: unknown[]) => {
-        pending.delete(id);
-        if (fired.size < 1000 || fired.has(key)) fired.set(key, (fired.get(key) ?? 0) + 1);
-        return Reflect.apply(callback, window, values);
-      };
-      const id: unknown = Reflect.apply(original, self, [run, delay, ...rest]);
-      pending.set(id, { key, delay: Number(delay) || 0 });
-      return id;
-    },
-  });
-  for (const name of ['clearTimeout', 'clearInterval'] as const) {
-    spy(window, name, {
-      apply(original, self, values) {
-        pending.delete(values[0]);
-        return Reflect.apply(original, self, values);
+  const schedulers = [
+    ['setTimeout', 'clearTimeout', 'clearInterval'],
+    ['requestIdleCallback', 'cancelIdleCallback'],
+    ['requestAnimationFrame', 'cancelAnimationFrame'],
+  ] as const;
+  for (const [scheduler, ...cancellers] of schedulers) {
+    spy(window, scheduler, {
+      apply(original, self, [callback, ...rest]) {
+        if (typeof callback !== 'function') return Reflect.apply(original, self, [callback, ...rest]);
+        const delay = Number(rest[0]) || 0;
+        const key = `${delay} ${String(callback).slice(0, 200)}`;
+        const run = (...values: unknown[]) => {
+          pending.delete(scheduler + id);
+          if (fired.size < 1000 || fired.has(key)) fired.set(key, (fired.get(key) ?? 0) + 1);
+          return Reflect.apply(callback, window, values);
+        };
+        const id = Number(Reflect.apply(original, self, [run, ...rest]));
+        pending.set(scheduler + id, { key, delay });
+        return id;
       },
     });
+    for (const canceller of cancellers) {
+      spy(window, canceller, {
+        apply(original, self, values) {
+          pending.delete(scheduler + values[0]);
+          return Reflect.apply(original, self, values);
+        },
+      });
+    }
   }
 
   for (const type of ['pointerdown', 'keydown', 'beforeinput']) {

@@ -68,7 +68,8 @@ export function dismisser({ stage, visit, timeout }: Scene) {
 
 /** A control that nothing listens to yet may be waiting for its script, and is given longer. */
 export async function settleFor(visit: Visit, { world, number }: Handle, timeout: number): Promise<boolean> {
-  const ifUnwired = { also: world, timers: 2500, requests: Math.max(timeout, 2000) };
+  // Pictures count because they hold up the load event, at which many pages start.
+  const ifUnwired = { also: world, pictures: true, timers: 2500, requests: Math.max(timeout, 2000) };
   const [wired, quiet] = await Promise.all([world.ask('isWired', number), isQuiet(visit, ifUnwired)]);
   if (quiet) return false;
   await settle(visit, wired ? { also: world, timers: 500, requests: 2000 } : ifUnwired);

@@ -113,6 +113,11 @@ describe('late hydration', () => {
       'after a request and a timer',
       `<script>fetch('/app.js').then(() => setTimeout(() => { ${wire} }, 300))</script>`,
     ],
+    ['at the load event', `<img src=/app.js><script>onload = () => { ${wire} }</script>`],
+    [
+      'in an animation frame',
+      `<script>requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(() => { ${wire} }, 300)))</script>`,
+    ],
     [
       'when the browser is idle',
       `<script>addEventListener('load', () => requestIdleCallback(() => setTimeout(() => { ${wire} }, 300)))</script>`,
@@ -166,6 +171,7 @@ describe('getting about', () => {
     ['text that needs a reload', { '/': inTurn('Queued', 'Queued', 'Sent') }, ['See "Sent" reloading until it shows waiting up to 20000 ms'], 'held'],
     ['the same without reloading', { '/': inTurn('Queued', 'Sent') }, ['See "Sent"'], 'failed at 1'],
     ['the window is as large as the page', '<script>document.write([outerWidth, outerHeight, screen.width, document.visibilityState].join(" "))</script>', ['See "1280 720 1280 visible"'], 'held'],
+    ['WebGL', '<script>document.write(document.createElement("canvas").getContext("webgl") ? "Drawn" : "Blank")</script>', ['See "Drawn"'], 'held'],
     ['defaults', clock, ['See "12:00:00 AM / 1280 / false"'], 'held'],
     ["a check's options", clock, { time_zone: 'Asia/Kolkata', locale: 'de-DE', viewport: 'phone', steps: ['See "05:30:00 / 390 / true"'] }, 'held'],
     ["the project's zone", clock, ['See "9:00:00 AM"'], 'held', { time_zone: 'Asia/Tokyo' }],
