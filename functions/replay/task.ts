@@ -62,6 +62,7 @@ async function sit(service: Service, task: ReplayTask, renew: Renew): Promise<bo
 /** A roll is always of the newest deploy, whichever event asked for it: that is what production should run. */
 async function begin(service: Service, task: ReplayTask): Promise<Progress | 'nothing to walk' | 'waiting'> {
   const { project, store, forge, log } = service;
+  if (!(await table(store, savedPlans).last(project.id))) return 'nothing to walk';
   const newest = await table(store, deploys).last(project.id);
   const commit =
     newest?.commit ??

@@ -45,6 +45,7 @@ function tunnel({ socket, url, headers }, port) {
       .join('')}\r\n`,
   );
   socket
+    .on('error', () => {})
     .on('close', () => app.destroy())
     .pipe(app)
     .pipe(socket);

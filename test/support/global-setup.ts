@@ -17,6 +17,9 @@ function emulatorJar() {
 }
 
 export default async function setup({ provide }) {
+  // The command and the functions are tested as they ship.
+  execFileSync(process.execPath, ['infra/build/bundle.ts'], { stdio: 'inherit' });
+
   const jar = emulatorJar();
   const port = await freePort();
   const main = 'com.google.cloud.datastore.emulator.firestore.CloudFirestore';
@@ -35,8 +38,6 @@ export default async function setup({ provide }) {
 
   const scratch = mkdtempSync(join(tmpdir(), 'proof-tests-'));
   provide('scratch', scratch);
-  // The command and the functions are tested as they ship.
-  execFileSync(process.execPath, ['infra/build/bundle.ts'], { stdio: 'inherit' });
 
   return () => {
     emulator?.kill();

@@ -15,6 +15,7 @@ export interface Guest {
   /** The tab has closed, or will never show a page. */
   tabEnded(id: string): void;
   downloadBegan(tab: string): void;
+  sharedWorkerStarted(script: string): void;
 }
 
 export type Gate = Awaited<ReturnType<typeof openGate>>;
@@ -29,7 +30,8 @@ export async function openGate(session: Line, site: SiteHeaders) {
   const guestOf = (tab: string) => guests.get(contextOfTab.get(tab) ?? '');
   const extra = Object.entries(site.headers);
 
-  session.on('Target.targetCreated', ({ targetInfo: { targetId, browserContextId = '' } }) => {
+  session.on('Target.targetCreated', ({ targetInfo: { targetId, type, url, browserContextId = '' } }) => {
+    if (type === 'shared_worker') return guests.get(browserContextId)?.sharedWorkerStarted(url);
     contextOfTab.set(targetId, browserContextId);
     guestOf(targetId)?.tabOpened(targetId);
   });
@@ -60,7 +62,10 @@ export async function openGate(session: Line, site: SiteHeaders) {
   });
 
   await Promise.all([
-    session.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'page' }] }),
+    session.send('Target.setDiscoverTargets', {
+      discover: true,
+      filter: [{ type: 'page' }, { type: 'shared_worker' }],
+    }),
     session.send('Browser.setDownloadBehavior', { behavior: 'deny', eventsEnabled: true }),
     session.send('Fetch.enable', {
       patterns: [

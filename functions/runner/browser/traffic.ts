@@ -1,4 +1,5 @@
 import type { BrowserContext, Page, Request, Response } from 'playwright-core';
+import { watchPolls } from './polls.ts';
 import { mayOpen } from './reach.ts';
 
 const MAX_NOTED = 20;
@@ -19,8 +20,8 @@ export type Traffic = ReturnType<typeof watchTraffic>;
 /** What a context's pages have asked for, what is still to come, and what went wrong. */
 export function watchTraffic(context: BrowserContext, origins: readonly string[], onChange: () => void) {
   const open = new Map<Request, { since: number; answered: boolean }>();
-  /** How often each kind of request has succeeded since the last input. From two on, it is a poll. */
-  const repeats = new Map<string, number>();
+  const polls = watchPolls();
+  const disregarded = new Set<string>();
   const consoleErrors = new Set<string>();
   const failedRequests = new Set<string>();
   const latest: { page?: Response; lost?: string; refusal?: boolean } = {};
@@ -28,11 +29,6 @@ export function watchTraffic(context: BrowserContext, origins: readonly string[]
 
   const note = (list: Set<string>, line: string) => void (list.size < MAX_NOTED && list.add(line));
   const labelOf = (request: Request) => `${request.method()} ${request.url()}`;
-  const kindOf = (request: Request) =>
-    `${labelOf(request)} ${request.postData()?.slice(0, 2000)}`.replace(
-      /[\d.]+|(?<=[?&]\w{1,4}=)\w{6,10}\b/g,
-      '',
-    );
   const isData = (request: Request) => ['fetch', 'xhr'].includes(request.resourceType());
 
   function frameOf(request: Request) {
@@ -67,7 +63,7 @@ export function watchTraffic(context: BrowserContext, origins: readonly string[]
     onChange();
   });
   context.on('requestfinished', (request) => {
-    if (isData(request)) repeats.set(kindOf(request), (repeats.get(kindOf(request)) ?? 0) + 1);
+    if (isData(request)) polls.succeeded(request);
     end(request);
   });
   context.on('requestfailed', (request) => {
@@ -101,18 +97,28 @@ export function watchTraffic(context: BrowserContext, origins: readonly string[]
     pending(page: Page): Pending[] {
       return [...open].flatMap(([request, { since, answered }]) => {
         const frame = frameOf(request);
-        const seen = isData(request) ? (repeats.get(kindOf(request)) ?? 0) : 0;
-        if (frame?.page() !== page || frame.isDetached() || seen >= 2) return [];
+
+        if (
+          frame?.page() !== page ||
+          frame.isDetached() ||
+          polls.isPoll(request) ||
+          disregarded.has(request.url())
+        )
+          return [];
         const kind =
           isPage(request) && !answered
             ? 'page'
             : pictorial.includes(request.resourceType())
               ? 'picture'
               : 'data';
-        const awaited = kind !== 'picture' && !answered && seen === 0 && mayOpen(request.url(), origins);
+        const awaited =
+          kind !== 'picture' && !answered && !polls.mayBePoll(request) && mayOpen(request.url(), origins);
         return [{ label: labelOf(request), age: Date.now() - since, kind, awaited }];
       });
     },
+
+    /** A shared worker's script is asked for by the page, and only the worker hears it arrive. */
+    disregard: (address: string) => void disregarded.add(address),
 
     /** What the old page left unfinished is never reported as ended. */
     pageChanged(page: Page): void {
@@ -120,8 +126,7 @@ export function watchTraffic(context: BrowserContext, origins: readonly string[]
         if (frameOf(request)?.page() === page && !isPage(request)) open.delete(request);
     },
 
-    inputGiven(): void {
-      for (const [kind, count] of repeats) if (count < 3) repeats.delete(kind);
-    },
+    isPolling: polls.isPolling,
+    inputGiven: polls.inputGiven,
   };
 }

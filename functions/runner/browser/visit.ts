@@ -116,6 +116,7 @@ export async function openVisit(
       state.strayed ??= address;
     },
     tabOpened: (id) => opening.add(id),
+    sharedWorkerStarted: traffic.disregard,
     downloadBegan(id) {
       downloading.add(id);
       guest.tabEnded(id);

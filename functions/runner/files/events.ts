@@ -1,7 +1,8 @@
 import ICAL from 'ical.js';
-import { DateTime, FixedOffsetZone, IANAZone } from 'luxon';
-import { findIana } from 'windows-iana';
+import { DateTime, FixedOffsetZone } from 'luxon';
 import { Stop } from '../stop.ts';
+import { usableLines } from './calendar-lines.ts';
+import { standardZone, windowsZone } from './zone-names.ts';
 
 const MAX_OCCURRENCES = 1000;
 
@@ -15,9 +16,10 @@ export interface Occurrence {
   allDay: boolean;
 }
 
-/** Every event in a calendar file, read in `zone`, and the later dates of those that repeat. */
+/** Every event in a calendar file, read in `zone`, and the later dates of those that repeat. Throws last if a zone is unknown. */
 export function* occurrencesIn(source: string, zone: string): Generator<Occurrence> {
-  const parsed = ICAL.parse(source.trim());
+  const parsed = ICAL.parse(usableLines(source));
+  if (parsed.length === 0) throw new Error('it has no BEGIN line');
   const calendars = (typeof parsed[0] === 'string' ? [parsed] : parsed).map(
     (data: unknown[]) => new ICAL.Component(data),
   );
@@ -31,13 +33,25 @@ export function* occurrencesIn(source: string, zone: string): Generator<Occurren
   const moved = components.filter((component) => component.hasProperty('recurrence-id'));
   const events = components.map((component) => new ICAL.Event(component, { exceptions: [] }));
 
-  for (const event of events) yield* unlessMoved(event, event.startDate);
-  for (const event of events.filter((one) => one.isRecurring() && !one.isRecurrenceException())) {
+  const unplaced = new Map<InstanceType<typeof ICAL.Event>, unknown>();
+  for (const event of events) {
+    try {
+      yield* unlessMoved(event, event.startDate);
+    } catch (error) {
+      unplaced.set(event, error);
+    }
+  }
+  for (const event of events.filter(
+    (one) => !unplaced.has(one) && one.isRecurring() && !one.isRecurrenceException(),
+  )) {
     const dates = event.iterator();
     for (let count = 0, next = dates.next(); next && count < MAX_OCCURRENCES; count++, next = dates.next()) {
       if (next.compare(event.startDate) !== 0) yield* unlessMoved(event, next);
     }
   }
+
+  const [doubt] = unplaced.values();
+  if (doubt) throw doubt;
 
   function* unlessMoved(event: InstanceType<typeof ICAL.Event>, date: Time): Generator<Occurrence> {
     const { component, startDate, endDate } = event;
@@ -69,14 +83,11 @@ function momentOf(time: Time, component: Component, property: string, zone: stri
   const name = component.getFirstProperty(property)?.getFirstParameter('tzid')?.trim();
   if (!name) return at(zone);
 
-  // Some writers put a path before the name.
-  const standard = [name, ...[3, 2].map((parts) => name.split('/').slice(-parts).join('/'))].find(
-    IANAZone.isValidZone,
-  );
+  const standard = standardZone(name);
   if (standard) return at(standard);
   if (time.zone !== ICAL.Timezone.localTimezone && time.zone.component?.getAllSubcomponents().length)
     return at(FixedOffsetZone.instance(time.utcOffset() / 60));
-  const [windows] = findIana(name, '001');
+  const windows = windowsZone(name);
   if (windows) return at(windows);
   throw new Stop(
     'needs_person',

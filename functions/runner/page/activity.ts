@@ -60,10 +60,11 @@ export function trackActivity(): void {
     }
   });
 
-  const inputs = ['click', 'mousedown', 'pointerdown', 'submit', 'input', 'change'];
+  const inputs = ['click', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'submit', 'input', 'change'];
   const askedIfWired = (event: Event) => {
     // Analytics listens at the top of every page, so that counts only once the page has proved to be alive.
-    const top: unknown[] = used ? [] : [window, document, document.documentElement, document.body];
+    const anywhere = used || (event instanceof CustomEvent && event.detail === 'anywhere');
+    const top: unknown[] = anywhere ? [] : [window, document, document.documentElement, document.body];
     const reacts = (target: EventTarget) =>
       listening.has(target) || inputs.some((type) => Reflect.get(target, `on${type}`));
     if (event.composedPath().some((target) => !top.includes(target) && reacts(target)))

@@ -29,7 +29,9 @@ export function finding(
 
   function rankByName(element: Element, wanted: string): number | undefined {
     const byName = rankAmong([naming.nameOf(element)], wanted);
-    if (byName !== undefined) return byName;
+    // What was typed into a field is not the name of the cell around it.
+    if (byName !== undefined && rankAmong([naming.nameWithoutValues(element)], wanted) !== undefined)
+      return byName;
     // What is printed on it, where that is not what a screen reader says.
     const printed = [
       ...naming.labelsOf(element),

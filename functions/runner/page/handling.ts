@@ -197,12 +197,18 @@ export function handling({ equals }: TextRules, sight: Sight, reading: Reading, 
     return control.matches(':focus-within');
   }
 
-  /** Whether using it would do something already, or its script may be yet to come. */
-  function isWired(element: Element): boolean {
+  /** Whether using it would do something already. A `dead` button certainly would not. */
+  function wiringOf(element: Element): 'wired' | 'unsure' | 'dead' {
     const href = element.closest('a')?.getAttribute('href');
-    if (href && !/^(#$|javascript:)/.test(href)) return true;
-    return !element.dispatchEvent(new Event('proof:wired', { composed: true, cancelable: true }));
+    const isHeard = (detail?: 'anywhere') =>
+      !element.dispatchEvent(new CustomEvent('proof:wired', { detail, composed: true, cancelable: true }));
+    if ((href && !/^(#$|javascript:)/.test(href)) || isHeard()) return 'wired';
+    const needsScript =
+      element instanceof HTMLButtonElement &&
+      (element.type === 'button' || !element.form) &&
+      !element.matches('[popovertarget], [commandfor], a *, :disabled');
+    return needsScript && !isHeard('anywhere') ? 'dead' : 'unsure';
   }
 
-  return { isField, stateOf, reach, guardPress, pressMissed, prepareToType, choose, focus, isWired };
+  return { isField, stateOf, reach, guardPress, pressMissed, prepareToType, choose, focus, wiringOf };
 }

@@ -66,6 +66,20 @@ export function naming({ tidy }: TextRules, sight: Sight, { clean, textOf }: Rea
     return tidy(computed) ? computed : (labelsOf(element)[0] ?? '');
   }
 
+  /** Chromium puts a field's value into the name of a cell or a label around it. */
+  function nameWithoutValues(element: Element): string {
+    const sources = [element, ...sight.labelsOf(element), ...(element.ariaLabelledByElements ?? [])];
+    const holdsField = sources.some((source) =>
+      [...(source === element ? [] : [source]), ...sight.descendantsOf(source)].some(
+        (one) => one !== element && (one.matches('input, textarea, select') || isEditor(one)),
+      ),
+    );
+    if (!holdsField) return nameOf(element);
+    const printed = sources.slice(1).map((source) => textOf(source));
+    const fromContent = isControl(element) && printed.length === 0 ? textOf(element) : '';
+    return element.getAttribute('aria-label') ?? (fromContent || printed.join(' '));
+  }
+
   function isControl(element: Element): boolean {
     return controls.test(roleOf(element));
   }
@@ -94,5 +108,5 @@ export function naming({ tidy }: TextRules, sight: Sight, { clean, textOf }: Rea
     return `${roleOf(element) || element.localName} "${short(name, 60)}"${beside}`;
   }
 
-  return { isEditor, roleOf, labelsOf, nameOf, isControl, looksClickable, describe };
+  return { isEditor, roleOf, labelsOf, nameOf, nameWithoutValues, isControl, looksClickable, describe };
 }

@@ -1,11 +1,10 @@
 import type { TextRules } from '../../../shared/plan/text-rules.ts';
 import type { OutlineNode } from '../../../shared/runner/runner.ts';
 import type { Naming } from './naming.ts';
-import type { Reading } from './reading.ts';
 import type { Sight } from './sight.ts';
 
 /** A document's roles, names and labels. It never reads a field's value. */
-export function outlining({ tidy }: TextRules, sight: Sight, reading: Reading, naming: Naming) {
+export function outlining({ tidy }: TextRules, sight: Sight, naming: Naming) {
   const mere =
     /^(|paragraph|strong|emphasis|code|time|mark|rowgroup|separator|presentation|sectionheader|sectionfooter)$/;
 
@@ -28,20 +27,6 @@ export function outlining({ tidy }: TextRules, sight: Sight, reading: Reading, n
     ].filter((detail) => typeof detail === 'string' && detail !== '') as string[];
   }
 
-  /** Chromium puts a field's value into the name of a cell or a label around it. */
-  function nameWithoutValues(element: Element): string {
-    const sources = [element, ...sight.labelsOf(element), ...(element.ariaLabelledByElements ?? [])];
-    const holdsField = sources.some((source) =>
-      [...(source === element ? [] : [source]), ...sight.descendantsOf(source)].some(
-        (one) => one !== element && (one.matches('input, textarea, select') || naming.isEditor(one)),
-      ),
-    );
-    if (!holdsField) return naming.nameOf(element);
-    const printed = sources.slice(1).map((source) => reading.textOf(source));
-    const fromContent = naming.isControl(element) && printed.length === 0 ? reading.textOf(element) : '';
-    return element.getAttribute('aria-label') ?? (fromContent || printed.join(' '));
-  }
-
   function outline(root: Element, depth = 0): (OutlineNode & { element: Element })[] {
     return [...sight.childrenOf(root)].flatMap((element) => {
       if (!(element instanceof Element) || getComputedStyle(element).display === 'none') return [];
@@ -52,7 +37,7 @@ export function outlining({ tidy }: TextRules, sight: Sight, reading: Reading, n
         element,
         depth,
         role: role || 'element',
-        name: tidy(nameWithoutValues(element)),
+        name: tidy(naming.nameWithoutValues(element)),
         details: detailsOf(element),
       };
       const isLeaf = element instanceof HTMLSelectElement || naming.isEditor(element);

@@ -23,7 +23,7 @@ function assemble(make: typeof factories) {
   const handling = make.handling(rules, sight, reading, naming);
   const stillness = make.stillness(sight);
   const hiding = make.hiding(sight);
-  const outlining = make.outlining(rules, sight, reading, naming);
+  const outlining = make.outlining(rules, sight, naming);
 
   const known: Element[] = [];
   const numbers = new Map<Element, number>();
@@ -98,7 +98,7 @@ function assemble(make: typeof factories) {
       ),
 
     stateOf: (number: number) => handling.stateOf(element(number)),
-    isWired: (number: number) => handling.isWired(element(number)),
+    wiringOf: (number: number) => handling.wiringOf(element(number)),
     reach(number: number, forTyping: boolean) {
       stillness.finishBriefAnimations();
       return handling.reach(element(number), forTyping);

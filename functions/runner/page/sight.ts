@@ -43,9 +43,10 @@ export function sight() {
   /** Cut to nothing, or put where no scrolling leads. */
   function isPutAway(
     element: Element,
-    { position, clip, clipPath, transform }: CSSStyleDeclaration,
+    { position, clip, clipPath, transform, filter }: CSSStyleDeclaration,
   ): boolean {
-    if (/^(inset\((50|100)%\)|circle\(0(px|%)[ )])/.test(clipPath)) return true;
+    if (/^(inset\((50|100)%\)|circle\(0(px|%)[ )])/.test(clipPath) || filter.includes('opacity(0)'))
+      return true;
     if (position === 'static' && transform === 'none') return false;
     if (position !== 'relative' && /^rect\(([01]px,? ?){4}\)/.test(clip)) return true;
     const box = element.getBoundingClientRect();

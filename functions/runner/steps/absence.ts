@@ -38,7 +38,8 @@ export async function judgeAbsence(
     quietSince = settled ? (quietSince ?? Date.now()) : undefined;
 
     if (present && (late || (settled && stillFor >= STILL_MS))) throw present;
-    if (settled && stillFor >= STILL_MS) return true;
+    // The next poll may be the one that brings it, so a page that polls is watched for the whole timeout.
+    if (settled && stillFor >= STILL_MS && !visit.traffic.isPolling()) return true;
     if (!late) return new Unmet(() => mismatch(expected, 'the page still loading'));
     // Out of time: timers and other people's requests no longer count, but the page's own do.
     const { parsing } = await top.ask('activity', 0);

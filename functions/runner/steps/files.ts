@@ -1,4 +1,5 @@
 import { basename } from 'node:path/posix';
+import { runInNewContext } from 'node:vm';
 import type { Response } from 'playwright-core';
 import type { StepOf } from '../../../shared/plan/step.ts';
 import { textRules } from '../../../shared/plan/text-rules.ts';
@@ -12,6 +13,7 @@ import { clickTarget } from './controls.ts';
 
 const { contains, tidy } = textRules();
 const PREVIEW_LENGTH = 1200;
+const READING_MS = 3000;
 
 export async function download(scene: Scene, { target, as }: StepOf<'download'>): Promise<void> {
   const { visit, stage, timeout } = scene;
@@ -83,7 +85,19 @@ export async function calendarEvent(scene: Scene, step: StepOf<'calendar_event'>
   const file = values.file(step.file);
   // The calendar libraries take longer to load than most checks take to run.
   const { judgeCalendar } = await import('../files/calendar.ts');
-  const { ok, expected, found } = judgeCalendar(new TextDecoder().decode(file.bytes), step, locale);
+  const { ok, expected, found } = withinDeadline(file, () =>
+    judgeCalendar(new TextDecoder().decode(file.bytes), step, locale),
+  );
   scene.card = { title: file.name, ok, expected, found, note: `Times are in ${step.time_zone}` };
   if (!ok) throw mismatch(`an event at ${expected} in ${step.time_zone}`, found);
+}
+
+/** A rule that never comes true, such as every 31 February, would be followed for ever. */
+function withinDeadline<T>({ name }: Downloaded, read: () => T): T {
+  try {
+    return runInNewContext('read()', { read }, { timeout: READING_MS });
+  } catch (error) {
+    const timedOut = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+    throw timedOut ? new Stop('needs_person', `${name} could not be read in ${READING_MS / 1000} s`) : error;
+  }
 }

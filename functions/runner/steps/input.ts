@@ -36,7 +36,7 @@ export async function fill(scene: Scene, { target, value }: StepOf<'fill'>): Pro
     if ('obstacle' in ready) return blocked(target, ready);
 
     visit.inputGiven();
-    if (ready.typing && value) await unlessMoved(visit.tab().send('Input.insertText', { text: value }));
+    if (ready.typing && value) await unlessMoved(typeText(scene, value));
     else if (ready.typing) await pressKey(scene, 'Delete');
     await letPageAnswer(scene);
 
@@ -47,6 +47,16 @@ export async function fill(scene: Scene, { target, value }: StepOf<'fill'>): Pro
       after !== undefined && bare(after) !== bare(value) && (after === before.values[0] || after === '');
     return lost ? blocked(target, { obstacle: "that it doesn't keep what is typed" }) : undefined;
   });
+}
+
+/** All at once, as a phone's keyboard does, with the key events that older pages wait for. */
+async function typeText({ visit }: Scene, text: string): Promise<void> {
+  const { send } = visit.tab();
+  await Promise.all([
+    send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Unidentified' }),
+    send('Input.insertText', { text }),
+    send('Input.dispatchKeyEvent', { type: 'keyUp', key: 'Unidentified' }),
+  ]);
 }
 
 export async function select(scene: Scene, { target, option }: StepOf<'select'>): Promise<void> {

@@ -70,8 +70,12 @@ export function dismisser({ stage, visit, timeout }: Scene) {
 export async function settleFor(visit: Visit, { world, number }: Handle, timeout: number): Promise<boolean> {
   // Pictures count because they hold up the load event, at which many pages start.
   const ifUnwired = { also: world, pictures: true, timers: 2500, requests: Math.max(timeout, 2000) };
-  const [wired, quiet] = await Promise.all([world.ask('isWired', number), isQuiet(visit, ifUnwired)]);
-  if (quiet) return false;
-  await settle(visit, wired ? { also: world, timers: 500, requests: 2000 } : ifUnwired);
+  const [wiring, quiet] = await Promise.all([world.ask('wiringOf', number), isQuiet(visit, ifUnwired)]);
+  if (quiet && wiring !== 'dead') return false;
+  // It is pressed only once, so a button that nothing at all would hear gets the step's whole time.
+  const deadline = Date.now() + timeout;
+  while (Date.now() < deadline && (await world.ask('wiringOf', number)) === 'dead')
+    await visit.nextChange(50);
+  await settle(visit, wiring !== 'unsure' ? { also: world, timers: 500, requests: 2000 } : ifUnwired);
   return true;
 }

@@ -74,6 +74,7 @@ describe('input is real', () => {
     ['a dialog is accepted', confirming, ['Click "Delete"', 'See "Gone"'], 'held'],
     ['a dialog is dismissed', confirming, ['Click "Delete" and dismiss the dialog', 'See "Kept"'], 'held'],
     ['hover', '<style>div:not(:hover) p{display:none}</style><div><button>Menu</button><p>Sign out</div>', ['Don\'t see "Sign out"', 'Hover over "Menu"', 'See "Sign out"'], 'held'],
+    ['fill, for a page that listens to keys', `<input aria-label=N onkeyup="o.textContent = 'Found ' + this.value">${out}`, ['Fill "N" with "Ada"', 'See "Found Ada"'], 'held'],
     ['fill replaces', '<input aria-label=N value=old><textarea aria-label=T>old</textarea>', ['Fill "N" with "नया 😀"', 'See value "नया 😀" in "N"', 'Fill "T" with "a\\nb"', 'See value "a b" in "T"'], 'held'],
     ['fill dates and numbers', '<input type=date aria-label=Day><input type=number aria-label=Seats>', ['Fill "Day" with "[[today+3]]"', 'See value "[[today+3]]" in "Day"', 'Fill "Seats" with "4"', 'See value "4" in "Seats"'], 'held'],
     ['a field that reshapes', `<input aria-label=Card oninput="this.value = this.value.replace(/(\\d{4})(?=\\d)/g, '$1 ')">`, ['Fill "Card" with "12345678"', 'See value "1234 5678" in "Card"'], 'held'],
@@ -112,6 +113,10 @@ describe('late hydration', () => {
     [
       'after a request and a timer',
       `<script>fetch('/app.js').then(() => setTimeout(() => { ${wire} }, 300))</script>`,
+    ],
+    [
+      'by nothing that we can watch',
+      `<script>const timer = setInterval(() => { clearInterval(timer); s.onclick = () => fetch('/save').then(() => { o.textContent = 'Saved ' + f.value }) }, 3000)</script>`,
     ],
     ['at the load event', `<img src=/app.js><script>onload = () => { ${wire} }</script>`],
     [

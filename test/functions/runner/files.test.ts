@@ -45,6 +45,7 @@ describe('downloads', () => {
     ['a button that does nothing', script(''), paid, 'failed at 1: downloads nothing'],
     ['a file over 50 MB', receipt(attachment('big.bin', Buffer.alloc(51 * 1024 * 1024))), paid, 'needs_person at 1: over the limit of 50 MB', { timeout_ms: 15_000 }],
     ['a calendar at the right time', booking, starting('6:00\u202fPM'), 'held'],
+    ['a calendar whose rule never comes true', receipt(attachment('a.ics', calendar(event('DTSTART:20270105T123000Z', 'RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=31')))), starting('12:30'), 'needs_person at 2: could not be read', { timeout_ms: 5000 }],
     ['a calendar at the wrong time', booking, starting('12:30'), 'failed at 2: found 18:00'],
   ]);
 });
@@ -109,6 +110,20 @@ describe('calendar times', () => {
     ['a standard zone with no definition', event('DTSTART;TZID=America/New_York:20270705T083000')],
     ['a Windows zone', event('DTSTART;TZID="W. Europe Standard Time":20270105T133000')],
     ["the file's own zone", [...ownZone, event('DTSTART;TZID=Ours:20270105T133000')]],
+    [
+      'a zone as Windows shows it',
+      event('DTSTART;TZID="(UTC-05:00) Eastern Time (US & Canada)":20270705T083000'),
+    ],
+    [
+      'the same by its cities, and not quoted',
+      event('DTSTART;TZID=(UTC+01:00) Amsterdam, Berlin, Bern:20270705T143000'),
+    ],
+    ['a bare offset', event('DTSTART;TZID=UTC+01:20270705T133000')],
+    ['an empty zone', event('DTSTART;TZID=:20270105T180000')],
+    [
+      'broken lines beside good ones',
+      [event('DTSTART:soon'), event('DTSTART:20270105T123000Z', 'RRULE:FREQ=OFTEN', 'ATTENDEE;=', 'stray')],
+    ],
     ['a folded line', event('DTSTART:2027010\r\n 5T123000Z')],
     ['a second event', [event('DTSTART:20270101T000000Z'), evening]],
   ])('%s', (_, lines) => {
@@ -148,6 +163,8 @@ describe('calendar times', () => {
 
   test('what is no time, or no known zone, needs a person', () => {
     expect(() => judge(evening, 'soonish')).toThrow("can't be read as a time");
-    expect(() => judge(event('DTSTART;TZID=Nowhere:20270105T180000'), '18:00')).toThrow('Nowhere');
+    const lost = event('DTSTART;TZID=Nowhere:20270105T180000');
+    expect(() => judge(lost, '18:00')).toThrow('Nowhere');
+    expect(judge([lost, evening], '18:00').ok).toBe(true);
   });
 });

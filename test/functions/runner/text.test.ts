@@ -1,5 +1,5 @@
 import { describe } from 'vitest';
-import { after, never, plain } from '../../support/site.ts';
+import { after, never, plain, send } from '../../support/site.ts';
 import { walking } from '../../support/walking.ts';
 
 const { table } = walking();
@@ -21,11 +21,13 @@ describe('text is what a visitor sees', () => {
     ['a name typed into a form that never saves', typed('<input id=f>'), saving, 'failed at 3: Expected "Ada"'],
     ['the same in a text area', typed('<textarea id=f></textarea>'), saving, 'failed at 3'],
     ['the same in an editor', '<div contenteditable aria-label=Name style="height:50px"></div><button>Save</button>', saving, 'failed at 3'],
+    ["the same, looked for as a cell's name", '<table><tr><th>Name<tr><td><input id=f></table>', ['Fill textbox with "Ada"', 'See cell "Ada"'], 'failed at 2'],
     ['a name that the form does save', `${typed('<input id=f>')}<p id=o></p><script>document.querySelector('button').onclick = () => { o.textContent = f.value }</script>`, saving, 'held'],
     ['an option that we chose ourselves', '<select aria-label=Room><option>One<option>Two</select>', ['Select "Two" in "Room"', 'See "Two"'], 'failed at 2'],
     unseen('display: none', '<p hidden>Paid'),
     unseen('visibility: hidden', '<p style="visibility:hidden">Paid'),
     unseen('opacity 0 on an ancestor', '<div style="opacity:0"><p>Paid</div>'),
+    unseen('filtered to nothing', '<div style="filter:opacity(0)"><p>Paid</div>'),
     unseen('transparent ink', '<p style="color:transparent">Paid'),
     unseen('a font size of 0', '<p style="font-size:0">Paid'),
     unseen('moved off the page', '<p style="position:absolute;left:-9999px">Paid'),
@@ -86,11 +88,16 @@ describe('absence is judged once the page has settled', () => {
     ['the error comes with a second request', { '/': `<h1>Orders</h1><p id=o></p><script>fetch('/a').then(() => setTimeout(() => fetch('/b').then(() => { o.textContent = 'Error' }), 200))</script>`, '*': after(300, plain('')) }, noError, 'failed at 2'],
     ['the error comes in a slow frame', { '/': '<h1>Orders</h1><iframe src=/f></iframe>', '/f': after(2600, 'Error') }, noError, 'failed at 2'],
     ['the error comes at the end of a streamed page', { '/': (_, response) => { response.writeHead(200, { 'content-type': 'text/html' }).write('<h1>Orders</h1>'); setTimeout(() => response.end('Error'), 2600); } }, noError, 'failed at 2'],
+    ['the error comes with the fourth page of a list', { '/': '<h1>Orders</h1><script>(async () => { for (const page of [1, 2, 3, 4]) await fetch("/items/" + page); document.body.append("Error") })()</script>', '*': after(600, plain('')) }, noError, 'failed at 2'],
+    ['the error comes with the fifth poll', polling("let polls = 0; (function poll() { fetch('/poll').then(() => ++polls < 5 ? setTimeout(poll, 300) : document.body.append('Error')) })()"), noError, 'failed at 2'],
+    ['a page whose polls overlap and never look alike', polling("setInterval(() => fetch('/held?' + crypto.randomUUID()), 300)"), noError, 'held'],
     ['a spinner that goes', `<h1>Orders</h1><p id=o>Loading</p>${later(500, 'o.remove()')}`, ['See "Orders"', 'Don\'t see "Loading"'], 'held'],
     ['a page that polls by interval', polling("setInterval(() => fetch('/poll?t=' + Date.now()), 20)"), noError, 'held'],
     ['a page that polls by timer', polling("(function poll() { fetch('/poll').then(() => setTimeout(poll, 100)) })()"), noError, 'held'],
     ['a page that long-polls', polling("(function poll() { fetch('/held').then(poll) })()"), noError, 'held'],
     ['a page with an event stream', polling("new EventSource('/events')"), noError, 'held'],
+    ['a page with workers', { ...polling("new Worker('/w.js'); new SharedWorker('/w.js?shared')"), '/w.js': send('text/javascript', "fetch('/events')") }, noError, 'held'],
+    ['a page with a service worker', { ...polling("navigator.serviceWorker.register('/w.js')"), '/w.js': send('text/javascript', '') }, noError, 'held'],
     ['a page that never reads an answer', polling("fetch('/poll')"), noError, 'held'],
     ['a page that animates for ever', polling('(function draw() { document.title = Math.random(); requestAnimationFrame(draw) })()'), noError, 'held'],
     ['the place to look in is missing', '<h1>Orders</h1>', ['See "Orders"', 'Don\'t see "Error" in css "#list"'], 'failed at 2: Expected css "#list"'],
