@@ -1,7 +1,13 @@
 #!/usr/bin/env node
+import module from 'node:module';
+import { join } from 'node:path';
+import { cacheFolder } from '../../functions/runner/browser/cache.ts';
 import { BadInput, messageOf } from '../../shared/input/problem.ts';
 import { exitStatus, printJson, printLines, say } from './terminal.ts';
 import { readInvocation } from './usage.ts';
+
+// From Node 22 on, this saves a fifth of the time that a command takes to load.
+module.enableCompileCache?.(join(cacheFolder(process.env), 'node'));
 
 const words = process.argv.slice(2);
 

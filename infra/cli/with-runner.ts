@@ -1,14 +1,9 @@
-import module from 'node:module';
 import { constants } from 'node:os';
-import { join } from 'node:path';
-import { cacheFolder } from '../../functions/runner/browser/cache.ts';
 import type { Runner } from '../../shared/runner/runner.ts';
 import { interruption } from './terminal.ts';
 
 /** Lends a runner, and leaves no browser and no temporary file behind, at Ctrl-C too. */
 export async function withRunner<T>(work: (runner: Runner) => Promise<T>): Promise<T> {
-  // Saves a tenth of a second on loading Playwright, from Node 22 on.
-  module.enableCompileCache?.(join(cacheFolder(process.env), 'node'));
   const { localRunner } = await import('../../functions/runner/runner.ts');
   const runner = localRunner(process.env);
   // At once, so that no check cut short is recorded. The browser is ended as the process exits.

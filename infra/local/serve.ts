@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { RequestListener } from 'node:http';
-// Loading it takes a third of a second, which no webhook should have to wait for.
+// The runner would load these when it first needs them, and a webhook would have to wait.
 import 'playwright-core';
+import '../../functions/runner/files/calendar.ts';
+import '../../functions/runner/frames/compare.ts';
 import { board } from '../../functions/board/board.ts';
 import { clerk } from '../../functions/clerk/clerk.ts';
 import { examiner } from '../../functions/examiner/examiner.ts';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { openHome } from '../../infra/local/home.ts';
 import { listen } from '../../infra/local/listen.ts';
 import { keep, nameFor } from '../../shared/blobs/blobs.ts';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { DateTime } from 'luxon';
-import { z } from 'zod';
+import * as z from 'zod';
 import { listen } from '../../local/listen.ts';
 import { type Booking, formPage, type Room, roomsPage, ticketPage } from './pages.ts';
 

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Issue, type Note, type Run, type State, type User, users } from './state.ts';
 import { addIssue, addNote, setState } from './writing.ts';
 

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { Hono } from 'hono';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const RETRY_MS = 200;
 

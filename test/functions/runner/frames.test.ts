@@ -105,6 +105,12 @@ describe('pixel comparison', () => {
     expect([at(9, 9), at(10, 9)]).toEqual([RED, [255, 255, 255]]);
   });
 
+  test('counts to the last pixel of any size', async () => {
+    expect(
+      (await compareFrames({ before: await picture(7, 7), after: await picture(7, 7, 7) })).changed,
+    ).toBe(1);
+  });
+
   test('compares frames of two sizes', async () => {
     const { changed, overlay } = await compareFrames({
       before: await picture(100, 50),
