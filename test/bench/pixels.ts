@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ODiffServer } from 'odiff-bin';
 import { compareFrames } from '../../functions/runner/frames/compare.ts';
@@ -23,8 +23,8 @@ export default async function pixelsBench() {
   const odiff = new ODiffServer();
   const sides = [
     async (paths) => {
-      const [before, after] = await Promise.all(paths.map((path) => readFile(path, 'base64')));
-      await writeFile(join(folder, 'ours.png'), (await compareFrames({ before, after })).overlay, 'base64');
+      const [before, after] = paths.map((path) => readFileSync(path, 'base64'));
+      writeFileSync(join(folder, 'ours.png'), (await compareFrames({ before, after })).overlay, 'base64');
     },
     (paths) => odiff.compare(...paths, join(folder, 'odiff.png'), { threshold: 0, diffOverlay: true }),
   ];

@@ -13,7 +13,7 @@ const QUIET = [
 ];
 
 /** Both sides on one site: baselines first, then whole processes, turn about. */
-async function race({ url, stepsOf }, count, rounds, knownWorkers) {
+async function race({ url, stepsOf }, count, rounds, workers) {
   const checks = Array.from({ length: count }, (_, number) => stepsOf(number));
   const folder = planFolder(checks);
   const { executablePath, env } = await browserProgram(process.env);
@@ -38,8 +38,8 @@ async function race({ url, stepsOf }, count, rounds, knownWorkers) {
     ).seconds;
 
   await ours('run', 'plans');
-  await peer(knownWorkers ?? 3, '--update-snapshots');
-  const workers = knownWorkers ?? (await bestWorkerCount(peer));
+  await peer(workers ?? 3, '--update-snapshots');
+  workers ??= await bestWorkerCount(peer);
   const times = { ours: [], peer: [] };
   for (let round = 0; round < rounds; round++) {
     times.ours.push(await ours('replay'));
@@ -68,8 +68,11 @@ export default async function replayBench({ counts, rounds, workers: fixed, gite
   header('Site', 'Checks', '`proof replay`', 'A check', 'Playwright Test', 'Its workers', 'Speed');
   for (const [name, start, sizes] of sites.filter(([one]) => one.includes(only ?? ''))) {
     const site = await start();
+    // The search for the best worker count is made at the first size only.
+    let best = fixed;
     for (const count of sizes) {
-      const { ours, peer, workers } = await race(site, count, rounds, fixed && Number(fixed));
+      const { ours, peer, workers } = await race(site, count, rounds, best);
+      best = workers;
       row(
         name,
         count,
@@ -77,7 +80,7 @@ export default async function replayBench({ counts, rounds, workers: fixed, gite
         `${Math.round((ours * 1000) / count)} ms`,
         `${peer.toFixed(1)} s`,
         workers,
-        `${(peer / ours).toFixed(1)}x`,
+        `${(peer / ours).toFixed(2)}x`,
       );
     }
     await site.close();

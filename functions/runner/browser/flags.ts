@@ -17,8 +17,9 @@ const featuresOff = [
 const flags = [
   '--headless', '--remote-debugging-pipe', '--no-startup-window', '--window-size=1,1', `--disable-features=${featuresOff.join()}`,
 
-  // Checks side by side keep every core busy, so more processes and threads only add to the work.
-  '--enable-features=NetworkServiceInProcess2', '--js-flags=--single-threaded-gc',
+  // Checks side by side keep every core busy, so more processes, threads and collections only add to the work.
+  '--enable-features=NetworkServiceInProcess2', '--in-process-gpu',
+  '--js-flags=--single-threaded-gc --min-semi-space-size=4 --no-memory-reducer',
 
   // Nothing but pages uses the network. They have a proxy of their own, which carries no UDP.
   '--proxy-server=socks5://127.0.0.1:0', '--disable-background-networking', '--disable-component-update', '--disable-sync',

@@ -1,3 +1,4 @@
+import { keepHeapSmall } from '../../../functions/runner/heap.ts';
 import { idleSettings } from '../../../shared/config/config.ts';
 import { loadConfig } from '../../../shared/config/read-config.ts';
 import { jsonLog } from '../../../shared/function/log.ts';
@@ -16,6 +17,7 @@ export default async function serve(invocation: Invocation): Promise<Outcome> {
   const boardPort = wholeNumber('--board-port', invocation['board-port'], 0, 65_535) ?? (port && port + 1);
   const log = jsonLog((line) => process.stderr.write(line), redactor(secretValues(process.env)));
 
+  keepHeapSmall();
   const serving = await startServing({ config, environment: process.env, home, log, host, port, boardPort });
   for (const setting of idleSettings(config))
     log('WARNING', 'This release does not act on a setting', { setting });
