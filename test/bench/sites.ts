@@ -84,7 +84,7 @@ export async function giteaSite(program) {
       { do: 'expect_visible', target: { role: 'link', name: 'Initial commit' } },
       { do: 'click', target: { role: 'link', name: 'Issues 5' } },
       { do: 'fill', target: { role: 'searchbox' }, value: topic },
-      { do: 'click', target: { role: 'button', name: 'Search...' } },
+      { do: 'click', target: { role: 'button', name: 'Search…' } },
       { do: 'click', target: { role: 'link', name: `Add ${topic}` } },
       { do: 'expect_text', text: `The atlas has no ${topic} yet.` },
     ];
