@@ -14,7 +14,10 @@ const read = (path) => readFileSync(path, 'utf8');
 const example = (path, language) => read(path).split(`\`\`\`${language}\n`)[1].split('```')[0];
 
 test('the examples are valid', () => {
-  expect(validateIssue(example('README.md', 'markdown'), {})).toMatchObject({ problems: [], plan: { checks: [{ steps: { length: 4 } }] } });
+  expect(validateIssue(example('README.md', 'markdown'), {})).toMatchObject({
+    problems: [],
+    plan: { checks: [{ steps: { length: 4 } }] },
+  });
   expect(validatePlan(example('docs/plans.md', 'yaml'), 'plan', {}).problems).toEqual([]);
   expect(readConfig(example('docs/config.md', 'yaml')).problems).toEqual([]);
 });
@@ -27,8 +30,15 @@ test.each(verbs)('%s is documented with a sentence that reads as it', (verb) => 
 test('every command, option and setting is documented', () => {
   const missing = (path, words) => words.filter((word) => !read(path).includes(word));
   const flags = Object.keys(options).filter((name) => name !== 'version');
-  expect(missing('docs/command.md', [...[...commands.keys()].map((name) => `proof ${name}`), ...flags.map((name) => `--${name}`)])).toEqual([]);
-  expect(missing('docs/config.md', Object.keys({ ...configSchema.shape, ...projectSchema.shape }))).toEqual([]);
+  expect(
+    missing('docs/command.md', [
+      ...[...commands.keys()].map((name) => `proof ${name}`),
+      ...flags.map((name) => `--${name}`),
+    ]),
+  ).toEqual([]);
+  expect(missing('docs/config.md', Object.keys({ ...configSchema.shape, ...projectSchema.shape }))).toEqual(
+    [],
+  );
 });
 
 test('proof.schema.json is up to date: npm run schema', () => {
