@@ -1,6 +1,7 @@
+import { execSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { ODiffServer } from 'odiff-bin';
 import { compareFrames } from '../../functions/runner/frames/compare.ts';
 import { header, median, PROOF, planFolder, row, timed } from './measure.ts';
 import { lightSite } from './sites.ts';
@@ -20,6 +21,9 @@ export default async function pixelsBench() {
     'The whole page': [frame(0, 0), frame(0, 1)],
   };
 
+  // The peer is installed for this run only: its packages for other platforms don't fit in our lock file.
+  execSync('npm install --prefix . --ignore-scripts --silent odiff-bin@4.5.0', { cwd: folder });
+  const { ODiffServer } = createRequire(join(folder, 'peer.js'))('odiff-bin');
   const odiff = new ODiffServer();
   const sides = [
     async (paths) => {
