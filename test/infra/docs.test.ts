@@ -23,7 +23,7 @@ test('the examples are valid', () => {
 });
 
 test.each(verbs)('%s is documented with a sentence that reads as it', (verb) => {
-  const [, sentence] = new RegExp(`^\\| \`${verb}\` .*\\| \`(.*)\` \\|$`, 'm').exec(read('docs/plans.md'));
+  const [, sentence] = new RegExp(`^\\| \`${verb}\` .*\\| \`(.*)\` +\\|$`, 'm').exec(read('docs/plans.md'));
   expect(stepSchema.parse(readSentence(sentence).fields).do).toBe(verb);
 });
 
