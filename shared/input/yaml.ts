@@ -10,14 +10,24 @@ interface Options {
   firstLine?: number;
 }
 
+/** What pasting leaves behind. The parser's own message would point somewhere else. */
+const slips: [RegExp, string][] = [
+  [/^```/m, 'a Markdown fence is not part of YAML or JSON; take it out'],
+  [/^ *\/\//m, 'a comment starts with #, not //'],
+  [/(?:^ *-?|:)\u00a0/m, 'has a no-break space where YAML needs a plain one'],
+];
+
 /** Reads YAML or JSON, and keeps the means to say on which line a finding is. */
-export function readYaml(source: string, { typedKeys, firstLine = 1 }: Options): Reading {
+export function readYaml(written: string, { typedKeys, firstLine = 1 }: Options): Reading {
+  const source = written.replace(/\r(?!\n)/g, '\n');
   const lineCounter = new LineCounter();
   const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
   const lineAt = (offset: number) => `line ${lineCounter.linePos(offset).line + firstLine - 1}`;
 
   // Errors after the first are mostly its echoes.
   const [error] = document.errors;
+  const slip = (error || isScalar(document.contents)) && slips.find(([pattern]) => pattern.test(source));
+  if (slip) return { problems: [{ at: lineAt(source.search(slip[0])), message: slip[1] }] };
   if (error) {
     const cause = error.code === 'MULTIPLE_DOCS' ? 'a second document starts here' : error.message;
     return { problems: [{ at: lineAt(error.pos[0]), message: `not valid YAML or JSON: ${cause}` }] };
@@ -36,8 +46,8 @@ export function readYaml(source: string, { typedKeys, firstLine = 1 }: Options):
       },
       // Unquoted, [[name]] is a list in a list to YAML.
       Seq(_, { range }) {
-        const written = range ? source.slice(range[0], range[1]) : '';
-        return /^\[\[[a-z_][\w.+-]*\]\]$/i.test(written) ? new Scalar(written) : undefined;
+        const typed = range ? source.slice(range[0], range[1]) : '';
+        return /^\[\[[a-z_][\w.+-]*\]\]$/i.test(typed) ? new Scalar(typed) : undefined;
       },
     });
     return { data: document.toJS(), place };

@@ -27,13 +27,19 @@ const quickAction =
 const pastedBullet = /^(?:[•●▪■‣·・☐☑✅✔]\ufe0f?|([◦○▫])|\d+[、）]|[-*](?=\[))\s*/u;
 const checkbox = /^\\?\[([ xX~]?)\\?\](?![(\]])\s*/;
 
+/** Text copied from a web page has no-break spaces here too, where Markdown takes only plain ones. */
+const lineStart = /^[\p{Zs}\t>]*(?:(?:[-*+]|#{1,6}|\d{1,9}[.)])\p{Zs}+(?:\[\p{Zs}\])?)?/gmu;
+
 export function linesOf(description: string, firstLine = 1): Line[] {
   const lines: Line[] = [];
   let depth = 0;
   let opensItem = false;
   let row: Line | undefined;
 
-  const tokens = markdown.parse(description, {});
+  const tokens = markdown.parse(
+    description.replace(lineStart, (start) => start.replace(/\p{Zs}/gu, ' ')),
+    {},
+  );
   for (const [index, token] of tokens.entries()) {
     const number = firstLine + (token.map?.[0] ?? 0);
     const blank = { text: '', source: '', number, depth };

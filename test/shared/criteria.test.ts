@@ -135,3 +135,11 @@ describe('steps in an issue', () => {
     ]);
   });
 });
+
+test('no-break spaces in the markup of a pasted list are spaces, and those in a value are kept', () => {
+  const clean =
+    '## Acceptance criteria\n- [ ] First\n  - Fill "A" with "1\u202f2"\n  - See "B"\n- [ ] Second';
+  const pasted = clean.replace(/^[ #-]+(\[ \] )?/gm, (start) => start.replaceAll(' ', '\u00a0'));
+  expect(validateIssue(pasted, {})).toEqual(validateIssue(clean, {}));
+  expect(validateIssue(pasted, {}).plan.checks[0].steps[0].value).toBe('1\u202f2');
+});

@@ -147,3 +147,17 @@ test('a secret is removed in each common encoding', () => {
       /^.{2,7}•••.{0,4}$/,
     );
 });
+
+test.each([
+  ['```yaml\n- See "A"\n```', 'line 1', 'Markdown fence'],
+  ['// The plan\n{"checks":[]}', 'line 1', 'starts with #'],
+  ['title: A\nchecks:\u00a0[]\nmore: 1', 'line 2', 'no-break space'],
+])('what pasting left in %j is named', (source, at, cause) => {
+  expect(validatePlan(source, 'plan', {}).problems).toEqual([
+    { at, message: expect.stringContaining(cause) },
+  ]);
+});
+
+test('lone carriage returns end lines', () => {
+  expect(validatePlan('- Open /\r- See "A"\r', 'plan', {}).plan.checks[0].steps).toHaveLength(2);
+});
