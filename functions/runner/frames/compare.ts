@@ -2,7 +2,9 @@ import type { AnswerOf, RequestOf } from '../../../shared/runner/runner.ts';
 import { cropped, decode, encode, enlarged } from './pixels.ts';
 
 /** The top two bits of each byte. */
-const PALE = 0xc0c0c0c0;
+const PALE = 0xc0c0c0c0 | 0;
+/** In bytes: a whole number of pixels and of words. */
+const RUN = 768;
 
 /** The share of pixels that differ, and the new frame faded, with those pixels in red. */
 export async function compareFrames({ before, after }: RequestOf<'compare'>): Promise<AnswerOf<'compare'>> {
@@ -20,23 +22,20 @@ export async function compareFrames({ before, after }: RequestOf<'compare'>): Pr
     : { changed, overlay: await encode(await enlarged(now, width, height, 'red')) };
 }
 
-/** Turns `now` into the overlay and counts the changes. Four pixels are three words, and most such runs are equal. */
+/** Turns `now` into the overlay and counts the changes. Most runs are equal, and are only faded, a word at a time. */
 function markChanges(old: Buffer, now: Buffer): number {
-  const wordsOf = ({ buffer, byteOffset, length }: Buffer) => new Int32Array(buffer, byteOffset, length >> 2);
-  const [oldWords, words] = [wordsOf(old), wordsOf(now)];
+  const words = new Int32Array(now.buffer, now.byteOffset, now.length >> 2);
   let changes = 0;
   let at = 0;
-  for (; at + 2 < words.length; at += 3) {
-    const first = words[at] ?? 0;
-    const second = words[at + 1] ?? 0;
-    const third = words[at + 2] ?? 0;
-    if (first === oldWords[at] && second === oldWords[at + 1] && third === oldWords[at + 2]) {
-      words[at] = (first >> 2) | PALE;
-      words[at + 1] = (second >> 2) | PALE;
-      words[at + 2] = (third >> 2) | PALE;
-    } else changes += markEach(old, now, at * 4, at * 4 + 12);
+  for (; at + RUN <= now.length; at += RUN) {
+    if (old.compare(now, at, at + RUN, at, at + RUN) === 0) fade(words, at >> 2, (at + RUN) >> 2);
+    else changes += markEach(old, now, at, at + RUN);
   }
-  return changes + markEach(old, now, at * 4, now.length);
+  return changes + markEach(old, now, at, now.length);
+}
+
+function fade(words: Int32Array, from: number, to: number): void {
+  for (let at = from; at < to; at++) words[at] = ((words[at] ?? 0) >> 2) | PALE;
 }
 
 function markEach(old: Buffer, now: Buffer, from: number, to: number): number {

@@ -20,8 +20,9 @@ async function pictureOf(image: Sharp): Promise<Picture> {
 
 const imageOf = ({ data, width, height }: Picture) => sharp(data, { raw: { width, height, channels: 3 } });
 
+/** Frames are Chromium's own and checked by their hash, so the decoder is spared profiles and checksums. */
 export function decode(png: string): Promise<Picture> {
-  return pictureOf(sharp(Buffer.from(png, 'base64')));
+  return pictureOf(sharp(Buffer.from(png, 'base64'), { ignoreIcc: true, failOn: 'none' }));
 }
 
 export async function encode(picture: Picture): Promise<string> {
