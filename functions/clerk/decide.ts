@@ -27,7 +27,7 @@ export function onlyLabel(label?: string): Omit<IssueChange, 'state'> {
 export function decide(entry: Entry, { told, telling }: Pick<Notice, 'told' | 'telling'> = {}): Decision {
   const { verdict } = entry;
   if (verdict === 'not_checked') return { silent: 'it was not checked' };
-  const asked = told !== undefined && sameQuestion(told, entry);
+  const asked = told !== undefined && told.verdict !== 'pending' && sameQuestion(told, entry);
   // An unfinished telling may have changed the issue without a word, which has to be put right.
   if (asked && !telling && told.verdict === verdict) return { silent: 'nothing has changed' };
   if (asked && !telling && entry.flaky) return { silent: 'a flaky result changes no issue' };

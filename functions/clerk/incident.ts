@@ -1,8 +1,11 @@
-import { bullets, code, md, paragraphs } from '../../shared/note/markdown.ts';
+import { raiseAlert } from '../../shared/alert/alert.ts';
+import type { Issue } from '../../shared/forge/forge.ts';
+import { bullets, code, commitCode, link, md, paragraphs } from '../../shared/note/markdown.ts';
+import { marker } from '../../shared/note/marked.ts';
 import { type Roll, withResult } from '../../shared/roll/roll.ts';
 import { short } from '../../shared/roll/verdict.ts';
 import { INCIDENT_SIZE, labels } from './decide.ts';
-import { changeNotice, marker, type Office } from './office.ts';
+import { changeNotice, type Office } from './office.ts';
 import type { Case } from './report.ts';
 import { footer } from './verdict-note.ts';
 
@@ -20,18 +23,30 @@ export async function setAsideIncident(office: Office, roll: Roll, cases: Case[]
   if (fresh.length + unrecovered.length <= INCIDENT_SIZE) return cases;
 
   // A few more during an incident are taken as part of it.
-  if (fresh.length > INCIDENT_SIZE) await openIncident(office, roll, fresh);
+  if (fresh.length > INCIDENT_SIZE) await declareIncident(office, roll, fresh);
   for (const { issue } of fresh) await changeNotice(office, issue, { inIncident: true });
   return cases.filter((one) => !regressed.includes(one));
+}
+
+export async function incidentOf({ forge }: Office, hash: string): Promise<Issue | undefined> {
+  return (await forge.ownIssues()).find(({ description }) => description.includes(marker(hash).source));
+}
+
+async function declareIncident(office: Office, roll: Roll, cases: Case[]): Promise<void> {
+  const { url } = (await incidentOf(office, roll.hash)) ?? (await openIncident(office, roll, cases));
+  await raiseAlert(
+    office,
+    office.project.id,
+    `incident-${roll.sequence}`,
+    md`**Incident.** ${cases.length} proven features fail on ${commitCode(roll.commit ?? roll.hash)}. ${link(md`The incident issue`, url)} lists them.`,
+  );
 }
 
 async function openIncident(
   { forge, blobs, boardUrl, renew, log }: Office,
   roll: Roll,
   cases: Case[],
-): Promise<void> {
-  if ((await forge.ownIssues()).some(({ description }) => description.includes(marker(roll.hash).source)))
-    return;
+): Promise<Issue> {
   const lines = await Promise.all(
     cases.map(async ({ issue, entry }, index) => {
       const failure =
@@ -41,7 +56,7 @@ async function openIncident(
     }),
   );
   await renew();
-  await forge.openIssue({
+  const incident = await forge.openIssue({
     title: `${cases.length} proven features fail on ${short(roll.commit ?? roll.hash)}`,
     description: paragraphs(
       md`These ${cases.length} issues held before and fail now. So many at once usually have one cause, so they stay as they are.`,
@@ -55,4 +70,5 @@ async function openIncident(
     confidential: true,
   });
   log('ERROR', 'Incident opened', { roll: roll.id, issues: cases.length });
+  return incident;
 }

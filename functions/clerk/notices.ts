@@ -6,7 +6,7 @@ import { kind } from '../../shared/store/table.ts';
 const told = jobSchema.pick({ plan: true, shipment: true, obstacles: true }).extend({
   /** The roll or the ending, as the note's marker names it. */
   about: z.string(),
-  verdict: z.union([verdictSchema, z.literal('ended')]),
+  verdict: z.union([verdictSchema, z.literal(['ended', 'pending'])]),
 });
 
 const noticeSchema = z.object({

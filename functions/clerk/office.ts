@@ -1,8 +1,11 @@
 import type { Blobs } from '../../shared/blobs/blobs.ts';
 import type { Project } from '../../shared/config/config.ts';
 import type { ForgeProject, IssueChange } from '../../shared/forge/forge.ts';
+import { issueThread } from '../../shared/forge/thread.ts';
 import type { Log } from '../../shared/function/log.ts';
-import { Markdown, paragraphs } from '../../shared/note/markdown.ts';
+import { type Markdown, paragraphs } from '../../shared/note/markdown.ts';
+import { markedNote, marker } from '../../shared/note/marked.ts';
+import type { Queue } from '../../shared/queue/queue.ts';
 import type { Renew } from '../../shared/store/lease.ts';
 import type { Store } from '../../shared/store/store.ts';
 import { table } from '../../shared/store/table.ts';
@@ -14,14 +17,10 @@ export interface Office {
   forge: ForgeProject;
   store: Store;
   blobs: Blobs;
+  queue: Queue;
   log: Log;
   renew: Renew;
   boardUrl: string | undefined;
-}
-
-/** GitLab has no key for "post this once", so each text of ours carries one. */
-export function marker(about: string): Markdown {
-  return new Markdown(`<!-- proof-of-done ${about.replace(/[^\w-]/g, '')} -->`);
 }
 
 export async function changeNotice(
@@ -39,15 +38,8 @@ export async function changeNotice(
 /** Finds out whether a note that we set out to write, before a crash, did arrive. */
 export async function reconciled(office: Office, notice: Notice | undefined): Promise<Notice | undefined> {
   if (!notice?.telling) return notice;
-  const { forge } = office;
   const { issue, telling } = notice;
-  const [self, notes] = await Promise.all([
-    forge.self(),
-    (await forge.issue(issue)) ? forge.notes(issue) : [],
-  ]);
-  const arrived = notes.some(
-    ({ author, body }) => author.id === self.id && body.includes(marker(telling.about).source),
-  );
+  const arrived = await markedNote(office.forge, issueThread(issue), telling.about);
   return arrived ? changeNotice(office, issue, { told: telling, telling: undefined }) : notice;
 }
 
@@ -68,7 +60,7 @@ export async function tell(
   await changeNotice(office, issue, { telling: told });
   if (change.state || change.removeLabels.length > 0) await forge.changeIssue(issue, change);
   await renew();
-  await forge.addNote(issue, paragraphs(note, marker(told.about)), { membersOnly });
+  await forge.addNote(issueThread(issue), paragraphs(note, marker(told.about)), { membersOnly });
   await changeNotice(office, issue, { told, telling: undefined, inIncident: undefined });
   log('INFO', 'Issue told', { issue, verdict: told.verdict, state: change.state });
 }

@@ -41,8 +41,13 @@ export async function reportRoll(office: Office, hash: string): Promise<number[]
     ]);
     // Tasks come in any order, and what is newer has the last word.
     const outdated =
-      !saved || saved.ending || !sameQuestion(saved, entry) || (standing?.sequence ?? 0) > roll.sequence;
-    if (!outdated)
+      !saved ||
+      saved.ending ||
+      !sameQuestion(saved, entry) ||
+      (standing?.sequence ?? 0) > roll.sequence ||
+      standing?.undone;
+    const wouldClose = roll.purpose === 'pinned' && entry.verdict === 'held';
+    if (!outdated && !wouldClose)
       cases.push({
         issue,
         entry,

@@ -1,17 +1,9 @@
 import type { IssueChange } from '../../shared/forge/forge.ts';
-import {
-  bullets,
-  code,
-  image,
-  joined,
-  link,
-  type Markdown,
-  md,
-  paragraphs,
-} from '../../shared/note/markdown.ts';
+import { whereItStopped } from '../../shared/note/failure.ts';
+import { bullets, code, image, joined, type Markdown, md, paragraphs } from '../../shared/note/markdown.ts';
+import { sheetLink } from '../../shared/note/sheet-link.ts';
 import type { CheckResult, Roll, Walked } from '../../shared/roll/roll.ts';
 import { short, type Verdict, worstFirst } from '../../shared/roll/verdict.ts';
-import { sheetPath } from '../../shared/sheet/paths.ts';
 import type { News } from './decide.ts';
 
 const STRIP_LENGTH = 5;
@@ -72,21 +64,15 @@ function headline({ roll, walked: { verdict }, news, change }: Story): Markdown 
 }
 
 function checkLines(check: CheckResult, images: Map<string, string>): Markdown {
-  const { criterion, verdict, reason, mismatch, steps, flaky } = check;
+  const { criterion, verdict, steps, flaky } = check;
   const stopped = steps.findIndex(({ ok }) => !ok);
-  const step = steps[stopped];
-  const url = step?.frame && images.get(step.frame);
-  const at = step && md`Step ${stopped + 1}, ${code(step.sentence)}: `;
-  const why = mismatch
-    ? md`expected ${code(mismatch.expected)}, found ${code(mismatch.found)}.`
-    : reason
-      ? code(reason, 700)
-      : undefined;
+  const url = images.get(steps[stopped]?.frame ?? '');
+  const why = whereItStopped(check);
   const clues =
     verdict === 'failed' ? [...check.failedRequests.slice(-2), ...check.consoleErrors.slice(-2)] : [];
   return paragraphs(
     md`${marks[verdict]} ${code(criterion)}${flaky && md` (flaky: not every try went this way)`}`,
-    why && md`> ${at}${why}`,
+    why && md`> ${why}`,
     clues.length > 0 && md`The page reported:\n${bullets(clues.map((clue) => code(clue)))}`,
     url ? image(md`The frame of step ${stopped + 1}`, url, 560) : undefined,
   );
@@ -112,8 +98,6 @@ function advice({
 
 /** The whole hash, so that the issue is a witness to the chain. */
 export function footer({ hash, sequence }: Roll, boardUrl: string | undefined, subject?: string): Markdown {
-  const sheet =
-    boardUrl &&
-    link(md`See every frame on the sheet`, boardUrl.replace(/\/$/, '') + sheetPath(hash, subject));
-  return joined([sheet || undefined, md`roll ${sequence}, ${code(hash)}`], ' · ');
+  const sheet = sheetLink(md`See every frame on the sheet`, boardUrl, hash, subject);
+  return joined([sheet, md`roll ${sequence}, ${code(hash)}`], ' · ');
 }

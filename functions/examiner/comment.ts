@@ -1,5 +1,6 @@
+import { issueThread } from '../../shared/forge/thread.ts';
 import { clip } from '../../shared/input/words.ts';
-import { readCommand, wordsHash } from '../../shared/issue/commands.ts';
+import { commandTakers, developersCommand, wordsHash } from '../../shared/issue/commands.ts';
 import { savedPlans } from '../../shared/issue/records.ts';
 import { table } from '../../shared/store/table.ts';
 import type { Desk } from './desk.ts';
@@ -14,23 +15,10 @@ interface Comment {
 
 /** Carries out prove, retire or accept, if a Developer said it to us. */
 export async function obeyComment(desk: Desk, { issue: number, note: noteId, read }: Comment): Promise<void> {
-  const { project, forge, store, queue, log } = desk;
-  const [note, issue, self] = await Promise.all([
-    forge.note(number, noteId),
-    forge.issue(number),
-    forge.self(),
-  ]);
-  const command = note && readCommand(note.body);
-  if (
-    !issue ||
-    !command ||
-    command.to.toLowerCase() !== self.username.toLowerCase() ||
-    note.author.id === self.id
-  )
-    return;
-  if ((await forge.roleOf(note.author)) !== 'developer') {
-    return log('WARNING', 'Comment ignored: its author is not a Developer', { issue: number, note: noteId });
-  }
+  const { project, forge, store, queue } = desk;
+  const command = await developersCommand(desk, issueThread(number), noteId);
+  const issue = command && commandTakers[command.name] === 'examiner' && (await forge.issue(number));
+  if (!issue) return;
 
   const id = `comment-${noteId}`;
   const { written, fields } = await examine(desk, issue);
@@ -45,7 +33,7 @@ export async function obeyComment(desk: Desk, { issue: number, note: noteId, rea
     const how = command.name === 'retire' ? 'retired' : 'accepted';
     return {
       ...next,
-      ending: { id, how, by: note.author.username, reason: clip(command.rest, 400) || undefined },
+      ending: { id, how, by: command.by, reason: clip(command.rest, 400) || undefined },
     };
   });
   if (!obeyed) return;

@@ -12,7 +12,7 @@ export async function seal(
   entries: Entry[],
 ): Promise<Roll> {
   const chain = table(store, links);
-  const { id, commit, startedAt } = begun;
+  const { id, commit, purpose, startedAt } = begun;
   const note = (change: Partial<Progress>) =>
     table(store, progress).update([project.id, id], (roll) => roll && { ...roll, ...change });
 
@@ -27,6 +27,7 @@ export async function seal(
       previous: head?.hash ?? null,
       url: project.url,
       commit,
+      purpose,
       startedAt,
       sealedAt: new Date().toISOString(),
       entries,

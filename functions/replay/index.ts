@@ -8,6 +8,7 @@ await cloudFunction('replay', async (cloud) =>
     blobs: await cloud.blobs(),
     queue: await cloud.queue(),
     forge: await cloud.forge(),
+    traffic: await cloud.traffic(),
     runner: await cloud.runner(),
   }),
 );

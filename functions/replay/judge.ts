@@ -117,7 +117,15 @@ function unseen({ criterion }: Check, verdict: Verdict, reason: string): CheckRe
 
 /** Keeps the frames, and drops the verdict. */
 function disowned(result: CheckResult, reason: string | undefined): CheckResult {
-  return { ...result, verdict: 'not_checked', reason, mismatch: undefined, flaky: false, dissent: undefined };
+  return {
+    ...result,
+    verdict: 'not_checked',
+    reason,
+    mismatch: undefined,
+    unfound: undefined,
+    flaky: false,
+    dissent: undefined,
+  };
 }
 
 function seesOnlyWhatAnyoneCan(check: Check, { headers }: Site): boolean {

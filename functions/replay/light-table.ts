@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
-import { type SavedPlan, savedPlans } from '../../shared/issue/records.ts';
+import { savedPlans } from '../../shared/issue/records.ts';
 import { type Standing, standings } from '../../shared/roll/records.ts';
-import { type Job, jobSchema, type Roll, sameQuestion } from '../../shared/roll/roll.ts';
+import { type Entry, type Job, jobSchema, type Roll, sameQuestion } from '../../shared/roll/roll.ts';
 import type { Store } from '../../shared/store/store.ts';
 import { table } from '../../shared/store/table.ts';
 import type { Darkroom } from './darkroom.ts';
@@ -10,34 +10,27 @@ import type { LineUp } from './progress.ts';
 const WRITES_AT_ONCE = 8;
 
 /** Takes a sealed roll's verdicts as the newest, and puts what held on the light table. */
-export async function recordStandings(
-  { store }: Darkroom,
-  { project, sequence, sealedAt, commit, entries }: Roll,
-): Promise<void> {
-  const verdicts = entries.filter(({ verdict }) => verdict !== 'not_checked');
+export async function recordStandings({ store }: Darkroom, roll: Roll): Promise<void> {
+  const verdicts =
+    roll.purpose === 'trial' ? [] : roll.entries.filter(({ verdict }) => verdict !== 'not_checked');
   await pLimit(WRITES_AT_ONCE).map(verdicts, (entry) =>
-    table(store, standings).update([project, entry.subject], (old) => {
-      if (old && old.sequence >= sequence) return undefined;
-      const joins = entry.verdict === 'held' && !entry.once;
-      const proven = joins ? { ...jobSchema.parse(entry), result: entry.result, commit } : old?.proven;
-      return { project, subject: entry.subject, sequence, at: sealedAt, last: entry, proven };
-    }),
+    table(store, standings).update([roll.project, entry.subject], (old) => standingAfter(old, roll, entry)),
   );
 }
 
-/** Sorts a project's issues by why they would be walked. */
-export function sortPlans(saved: SavedPlan[], known: Standing[]) {
-  const standingOf = new Map(known.map((standing) => [standing.subject, standing]));
-  const sorted = { pending: [] as SavedPlan[], failed: [] as SavedPlan[], proven: [] as SavedPlan[] };
-  for (const plan of saved.filter(({ ending }) => !ending)) {
-    const standing = standingOf.get(plan.subject);
-    if (!standing || !sameQuestion(standing.last, plan)) sorted.pending.push(plan);
-    else if (standing.last.verdict === 'failed') sorted.failed.push(plan);
-    else if (standing.proven?.plan === plan.plan) sorted.proven.push(plan);
-  }
-  const age = ({ subject }: SavedPlan) => standingOf.get(subject)?.sequence ?? 0;
-  sorted.proven.sort((a, b) => age(a) - age(b));
-  return sorted;
+function standingAfter(old: Standing | undefined, roll: Roll, entry: Entry): Standing | undefined {
+  const { project, sequence, sealedAt: at, commit, purpose } = roll;
+  if (old && old.sequence >= sequence) return undefined;
+  const stood = old?.last.verdict === 'held' && !old.undone && sameQuestion(old.last, entry);
+  // Holding on the revision that we went back to says nothing of the fix, so it stays pending.
+  if (purpose === 'pinned' && entry.verdict === 'held' && !stood) return undefined;
+
+  const joins = entry.verdict === 'held' && !entry.once;
+  const proven = joins ? { ...jobSchema.parse(entry), result: entry.result, commit } : old?.proven;
+  const broken = entry.verdict === 'failed' && proven?.plan === entry.plan;
+  const known = old?.last.verdict === 'failed' && (entry.flaky || !old.last.flaky);
+  const regressedIn = broken ? (known ? old.regressedIn : sequence) : undefined;
+  return { project, subject: entry.subject, sequence, at, last: entry, proven, regressedIn };
 }
 
 export function lineUpOf(urgent: Job[], routine: Job[] = []): LineUp {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { blobName } from '../../shared/blobs/blobs.ts';
-import { entrySchema, jobSchema } from '../../shared/roll/roll.ts';
+import { entrySchema, jobSchema, purposeSchema } from '../../shared/roll/roll.ts';
 import { kind } from '../../shared/store/table.ts';
 
 /** What a roll is to walk, in order. */
@@ -14,6 +14,7 @@ const progressSchema = z.object({
   project: z.string(),
   id: z.string(),
   commit: z.string().nullable(),
+  purpose: purposeSchema.optional(),
   startedAt: z.string(),
   lineUp: blobName,
   /** The place in the chain that it last tried to take. */

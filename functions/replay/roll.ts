@@ -15,11 +15,13 @@ export async function beginRoll(
   id: string,
   commit: string | null,
   lineUp: LineUp,
+  purpose?: Progress['purpose'],
 ): Promise<Progress> {
   const begun = {
     project: project.id,
     id,
     commit,
+    purpose,
     startedAt: new Date().toISOString(),
     lineUp: await keepDocument(blobs, lineUp),
   };

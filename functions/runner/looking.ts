@@ -3,7 +3,7 @@ import type { Target } from '../../shared/plan/target.ts';
 import { targetSentence } from '../../shared/plan/target-sentence.ts';
 import type { Handle, World } from './browser/world.ts';
 import type { Leeway } from './page/finding.ts';
-import { mismatch, Stop } from './stop.ts';
+import { Missing, Stop } from './stop.ts';
 
 const MAX_LISTED = 5;
 
@@ -87,7 +87,7 @@ export async function whyMissing(top: World, target: Target): Promise<Stop> {
     return whyMissing(top, within);
   for (const looser of [nth && { ...own, within, has_text }, has_text && { ...own, within }, within && own]) {
     const others = looser ? await matchesOf(top, looser) : [];
-    if (others.length > 0) return mismatch(expected, `only ${await listOf(others)}`);
+    if (others.length > 0) return new Missing(target, expected, `only ${await listOf(others)}`);
   }
 
   const alternatives = (await inEachWorld(top, (world) => world.ask('alternatives', own))).flat();
@@ -98,7 +98,11 @@ export async function whyMissing(top: World, target: Target): Promise<Stop> {
       .slice(0, 1)
       .map((one) => targetSentence(one)),
   );
-  return mismatch(expected, nearest.length > 0 ? `none; the nearest are ${nearest.join(', ')}` : 'none');
+  return new Missing(
+    target,
+    expected,
+    nearest.length > 0 ? `none; the nearest are ${nearest.join(', ')}` : 'none',
+  );
 }
 
 const EXCERPT_LENGTH = 160;

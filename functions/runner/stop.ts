@@ -1,3 +1,4 @@
+import type { Target } from '../../shared/plan/target.ts';
 import type { Verdict } from '../../shared/roll/verdict.ts';
 
 export interface Mismatch {
@@ -19,6 +20,16 @@ export class Stop extends Error {
 
 export function mismatch(expected: string, found: string): Stop {
   return new Stop('failed', `Expected ${expected}, found ${found}`, { expected, found });
+}
+
+/** A failure for no other reason than that a target is not on the page. */
+export class Missing extends Stop {
+  readonly target: Target;
+
+  constructor(target: Target, expected: string, found: string) {
+    super('failed', mismatch(expected, found).message, { expected, found });
+    this.target = target;
+  }
 }
 
 /** The document or the element changed under a question, which may be asked again. */

@@ -1,6 +1,7 @@
 import { clip } from '../../shared/input/words.ts';
 import { writtenPassword } from '../../shared/plan/review-steps.ts';
 import type { Step } from '../../shared/plan/step.ts';
+import { isControl } from '../../shared/plan/target.ts';
 import { sentenceOf } from '../../shared/plan/write-sentence.ts';
 import type { Attempt, RequestOf } from '../../shared/runner/runner.ts';
 import { seemsSignedOut, siteWideExcuse } from './excuses.ts';
@@ -9,7 +10,7 @@ import { maskedBoxes } from './frames/masks.ts';
 import type { Stage } from './scene.ts';
 import { asStop } from './stage.ts';
 import { openFirstPage, perform, sceneFor } from './steps/perform.ts';
-import type { Stop } from './stop.ts';
+import { Missing, type Stop } from './stop.ts';
 import { tabOnCourse } from './waiting.ts';
 
 const MAX_LINE = 300;
@@ -87,6 +88,9 @@ export async function walk(
       expected: line(stop.mismatch.expected),
       found: line(stop.mismatch.found, 2 * MAX_LINE),
     },
+    unfound:
+      (stop instanceof Missing && (!taken.at(-1)?.step.do.startsWith('expect_') || isControl(stop.target))) ||
+      undefined,
     address: address?.startsWith('http') ? line(address) : undefined,
     consoleErrors: consoleErrors.map((text) => line(text)),
     failedRequests: failedRequests.map((text) => line(text)),

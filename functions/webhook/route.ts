@@ -1,24 +1,38 @@
 import { type Config, projectNamed } from '../../shared/config/config.ts';
 import type { ForgeEvent } from '../../shared/forge/forge.ts';
-import { readCommand, wordsHash } from '../../shared/issue/commands.ts';
-import type { Task } from '../../shared/queue/queue.ts';
+import { commandTakers, readCommand, wordsHash } from '../../shared/issue/commands.ts';
+import type { Errand } from '../../shared/queue/queue.ts';
 
 /** The work that an event asks for. The unknown routes to nothing. */
-export function route(event: ForgeEvent, config: Config): Task<'examiner'> | undefined {
+export function route(event: ForgeEvent, config: Config): Errand | undefined {
   const { id: project, environment } = projectNamed(config, ...event.project) ?? {};
   if (!project) return undefined;
   switch (event.kind) {
     case 'deployed':
-      return event.environment === environment ? { about: 'deploy', project, deploy: event.id } : undefined;
-    case 'default-branch-passed':
-      return environment ? undefined : { about: 'deploy', project, deploy: event.id };
-    case 'issue-edited':
-      return { about: 'edit', project, issue: event.issue, delivery: event.delivery };
-    case 'commented': {
-      // Who wrote it, and to whom, takes GitLab to answer; the examiner asks.
-      if (!readCommand(event.text)) return undefined;
-      const read = event.description === undefined ? undefined : wordsHash(event.description);
-      return { about: 'comment', project, issue: event.issue, note: event.note, read };
+    case 'default-branch-passed': {
+      const isDeploy = event.kind === 'deployed' ? event.environment === environment : !environment;
+      return isDeploy ? { to: 'examiner', task: { about: 'deploy', project, deploy: event.id } } : undefined;
     }
+    case 'issue-edited':
+      return {
+        to: 'examiner',
+        task: { about: 'edit', project, issue: event.issue, delivery: event.delivery },
+      };
+    case 'commented':
+      return routeComment(project, event);
   }
+}
+
+/** Who wrote it, and to whom, takes GitLab to answer, so the function that takes it asks. */
+function routeComment(
+  project: string,
+  { thread, note, text, description }: Extract<ForgeEvent, { kind: 'commented' }>,
+): Errand | undefined {
+  const command = readCommand(text);
+  if (!command) return undefined;
+  if (commandTakers[command.name] === 'replay')
+    return { to: 'replay', task: { about: 'comment', project, thread, note, turn: 0 } };
+  if (thread.on !== 'issue') return undefined;
+  const read = description === undefined ? undefined : wordsHash(description);
+  return { to: 'examiner', task: { about: 'comment', project, issue: thread.number, note, read } };
 }

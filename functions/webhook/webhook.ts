@@ -1,3 +1,4 @@
+import { alertIfTokenRefused } from '../../shared/alert/alert.ts';
 import type { Config } from '../../shared/config/config.ts';
 import type { ForgeEvent, Webhooks } from '../../shared/forge/forge.ts';
 import { type Call, json, type Route } from '../../shared/function/wrapper.ts';
@@ -21,9 +22,10 @@ export function webhook({ config, webhooks, queue, openForSweep }: Parts): Route
   let sweepParts: SweepParts | undefined;
 
   async function accept(event: ForgeEvent | undefined, { log }: Call): Promise<boolean> {
-    const task = event && route(event, config);
-    if (!task) return false;
-    await queue.enqueue('examiner', task);
+    const errand = event && route(event, config);
+    if (!errand) return false;
+    const { to, task } = errand;
+    await queue.enqueue(to, task);
     log('INFO', 'Event accepted', { project: task.project, about: task.about });
     return true;
   }
@@ -39,10 +41,14 @@ export function webhook({ config, webhooks, queue, openForSweep }: Parts): Route
     let failures = 0;
     for (const project of config.projects) {
       try {
+        // Named by the hour, so that it runs once in each.
+        const hour = new Date().toISOString().slice(0, 13);
+        await queue.enqueue('clerk', { about: 'watch', project: project.id, hour, turn: 0 });
         for (const event of await missedEvents(sweepParts, project)) await accept(event, call);
       } catch (error) {
         failures += 1;
         call.log('ERROR', 'Sweep failed', { project: project.id, error: messageOf(error) });
+        await alertIfTokenRefused({ ...sweepParts, queue }, project.id, error);
       }
     }
     return json({ failures }, failures > 0 ? 502 : 200);

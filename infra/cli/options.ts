@@ -10,7 +10,7 @@ export const options = {
   host: { type: 'string', takes: 'ADDRESS', does: 'where the webhook listens (default 127.0.0.1)' },
   port: { type: 'string', takes: 'N', does: "the webhook's port (default: PORT, else 8080)" },
   'board-port': { type: 'string', takes: 'N', does: "the board's port, on loopback (default: the next one)" },
-  once: { type: 'boolean', takes: '', does: 'end when every issue has its verdict' },
+  once: { type: 'boolean', takes: '', does: 'end after the last scene' },
   json: { type: 'boolean', takes: '', does: 'print one JSON value, and nothing else' },
   home: { type: 'string', takes: 'DIR', does: 'where state is kept (default .proof)' },
   config: { type: 'string', takes: 'FILE', does: 'the config (default proof.yml, if there is one)' },

@@ -25,6 +25,7 @@ export const commands = new Map<string, Command>([
   ['retire', { takes: 'PATH...', does: 'stops replaying the plans of these files', options: [], load: () => import('./commands/retire.ts') }],
   ['outline', { takes: 'URL', does: "shows a page's roles, names and labels", options: ['account', 'timeout'], load: () => import('./commands/outline.ts') }],
   ['verify', { takes: '', does: 'checks the chain of rolls, and every frame', options: [], load: () => import('./commands/verify.ts') }],
+  ['status', { takes: '', does: 'shows what is live, pinned, paused, pending or stuck', options: [], load: () => import('./commands/status.ts') }],
   ['serve', { takes: '', does: 'runs every function in one process, against GitLab', options: ['host', 'port', 'board-port'], load: () => import('./commands/serve.ts') }],
 ]);
 

@@ -1,38 +1,63 @@
 import { randomBytes } from 'node:crypto';
 import { configSchema } from '../../shared/config/config.ts';
-import { LIBRARY_ZONE, startApp } from './app/app.ts';
+import { LIBRARY_ZONE, roomsApp } from './app/app.ts';
+import { appFiles } from './app/files.ts';
+import type { Booking } from './app/pages.ts';
 import { startGitLab } from './gitlab/gitlab.ts';
+import { startGoogle } from './google/google.ts';
+import { startRunService } from './google/run.ts';
 import { demoIssues } from './issues.ts';
+import { startPager } from './pager.ts';
 
 export type DemoScene = Awaited<ReturnType<typeof setScene>>;
 
-/** All that the demo scripts: the app, the issues and GitLab. */
+/** All that the demo scripts: the app and its issues, GitLab, Cloud Run and a pager. */
 export async function setScene() {
-  const gitlab = await startGitLab();
-  const app = await startApp({ commit: gitlab.state.repository.head });
+  const gitlab = await startGitLab({}, appFiles);
+  const run = await startRunService('rooms');
+  const [google, pager] = await Promise.all([startGoogle(run), startPager()]);
   const issues = demoIssues.map(({ title, description }) => gitlab.openIssue(title, description));
   const secret = `whsec_${randomBytes(32).toString('base64')}`;
-  const project = {
-    id: gitlab.state.project.path_with_namespace,
-    url: app.url,
-    environment: 'production',
-    time_zone: LIBRARY_ZONE,
-  };
+  const { repository, project } = gitlab.state;
+  const bookings = new Map<string, Booking>();
+
+  /** Does what the app's pipeline would, and returns the deploy's webhook unsent. */
+  async function deploy() {
+    const commit = repository.head;
+    await run.deploy(roomsApp(commit, repository.filesAt(commit), bookings), { commit });
+    return gitlab.deploy();
+  }
 
   return {
     gitlab,
-    app,
+    run,
+    google,
+    pager,
     issues,
-    config: configSchema.parse({ gitlab: { url: gitlab.url }, projects: [project] }),
+    deploy,
+    config: configSchema.parse({
+      gitlab: { url: gitlab.url },
+      alerts: { webhook: pager.url },
+      projects: [
+        {
+          id: project.path_with_namespace,
+          url: run.url,
+          environment: 'production',
+          time_zone: LIBRARY_ZONE,
+          timeout_ms: 1000,
+          rollback: { service: run.name },
+        },
+      ],
+    }),
     secrets: { PROOF_GITLAB_TOKEN: gitlab.token, PROOF_WEBHOOK_SECRET: secret },
 
-    /** Merges each issue and deploys the result. Returns the deploy's webhook, unsent. */
-    ship(webhookUrl: string) {
-      gitlab.hooks.push({ url: webhookUrl, secret });
+    hookUp: (url: string) => void gitlab.hooks.push({ url, secret }),
+
+    /** Merges each issue and deploys the result. */
+    ship() {
       for (const { iid, title } of issues) gitlab.merge({ title, description: `Closes #${iid}` });
-      app.deploy({ commit: gitlab.state.repository.head });
-      return gitlab.deploy();
+      return deploy();
     },
-    close: () => Promise.all([gitlab.close(), app.close()]),
+    close: () => Promise.all([gitlab, run, google, pager].map((part) => part.close())),
   };
 }

@@ -10,8 +10,8 @@ export function homePaths(folder: string) {
 export type Home = ReturnType<typeof openHome>;
 
 /** All state on one machine: a SQLite file and a folder of blobs. */
-export function openHome(folder: string) {
+export function openHome(folder: string, file?: ':memory:') {
   const paths = homePaths(folder);
-  const database = openSqlite(paths.database);
+  const database = openSqlite(file ?? paths.database);
   return { paths, database, store: sqliteStore(database), blobs: folderBlobs(paths.blobs) };
 }

@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { RequestListener } from 'node:http';
+import { webhookPager } from '../../functions/clerk/alerts.ts';
+import { connectCloudRun } from '../../shared/traffic/connect.ts';
 // The runner would load these when it first needs them, and a webhook would have to wait.
 import 'playwright-core';
 import '../../functions/runner/files/calendar.ts';
@@ -54,7 +56,8 @@ export async function serve({ environment, log, ...options }: ServeOptions) {
   const host = (name: string, routes: Route[]) =>
     wrap(routes, { name, log, trusts: async (given) => sameSecret(given, authorization) });
   const config = { ...options.config };
-  const parts = { config, store, blobs, queue, forge, runner };
+  const [traffic, pager] = [connectCloudRun(environment), webhookPager(config, environment)];
+  const parts = { config, store, blobs, queue, forge, runner, traffic, pager };
   const hook = host('webhook', webhook({ ...parts, webhooks, openForSweep: async () => parts }));
 
   const inside = await listen(

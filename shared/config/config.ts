@@ -54,9 +54,15 @@ export const projectSchema = strict({
   }).prefault({}),
   guard: strict({ merge: z.boolean().optional(), protect: z.array(text).optional() }).optional(),
   rollback: strict({
-    service: text,
-    blockers: z.array(text).optional(),
-    preview: z.boolean().optional(),
+    service: z
+      .string()
+      .regex(
+        /^projects\/[^/\s]+\/locations\/[a-z\d-]+\/services\/[a-z\d-]+$/,
+        'must be projects/PROJECT/locations/REGION/services/NAME',
+      ),
+    label: text.optional(),
+    blockers: z.array(text).default(['migrations', 'migration', 'migrate', 'alembic']),
+    preview: z.boolean().default(true),
   }).optional(),
   coldstart: strict({ auto_retry: z.boolean().optional(), drift: z.boolean().optional() }).optional(),
   compass: strict({
@@ -68,7 +74,14 @@ export const configSchema = strict({
   gitlab: strict({ url: webAddress }).optional(),
   board: strict({ url: webAddress.optional(), public: z.boolean().optional() }).optional(),
   model: strict({ provider: text.optional(), name: text, url: webAddress.optional() }).optional(),
-  alerts: strict({ webhook: text }).optional(),
+  alerts: strict({
+    webhook: z
+      .string()
+      .refine(
+        (written) => /^\[\[secret\.\w+\]\]$/i.test(written) || webAddress.safeParse(written).success,
+        'must be "[[secret.NAME]]", or an http or https address',
+      ),
+  }).optional(),
   projects: z.array(projectSchema).min(1, 'needs at least one project'),
 });
 
@@ -100,10 +113,10 @@ export function projectNamed(
 }
 
 /** Settings that the file may hold but that nothing acts on in this release. */
-export function idleSettings({ model, alerts, board, projects }: Config): string[] {
+export function idleSettings({ model, board, projects }: Config): string[] {
   const set = [
-    { model, alerts, 'board.public': board?.public },
-    ...projects.map(({ guard, rollback, coldstart, compass }) => ({ guard, rollback, coldstart, compass })),
+    { model, 'board.public': board?.public },
+    ...projects.map(({ guard, coldstart, compass }) => ({ guard, coldstart, compass })),
   ];
   return [
     ...new Set(

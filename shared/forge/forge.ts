@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Project } from '../config/config.ts';
 import type { Markdown } from '../note/markdown.ts';
+import type { Thread } from './thread.ts';
 
 export interface Person {
   id: number;
@@ -18,6 +19,7 @@ export interface Issue {
   open: boolean;
   confidential: boolean;
   author: Person;
+  url: string;
 }
 
 export interface Deploy {
@@ -35,6 +37,7 @@ export interface Change {
 }
 
 export interface Note {
+  id: number;
   body: string;
   author: Person;
 }
@@ -53,6 +56,9 @@ export interface IssueChange {
   removeLabels: string[];
 }
 
+/** The forge doesn't take our token. */
+export class RefusedToken extends Error {}
+
 /** One project on a forge. Every method throws when the forge fails. */
 export interface ForgeProject {
   /** Undefined unless it is a deploy in the project's sense, and succeeded. */
@@ -62,25 +68,31 @@ export interface ForgeProject {
   /** What the deploy brought. A first deploy brings only its own commit and what merged after `since`. */
   changesIn(deploy: Deploy, since: number): Promise<Change[]>;
   contains(commit: string, ancestor: string): Promise<boolean>;
+  /** On both sides of a rename. Undefined if the forge can't list them all. */
+  pathsChanged(from: string, to: string): Promise<string[] | undefined>;
 
   self(): Promise<Person>;
+  /** The day on which our token stops working, if the forge says. */
+  tokenExpiry(): Promise<string | undefined>;
   roleOf(person: Person): Promise<Role>;
   exposure(): Promise<Exposure>;
 
   issue(number: number): Promise<Issue | undefined>;
-  note(issue: number, id: number): Promise<Note | undefined>;
-  notes(issue: number): Promise<Note[]>;
+  note(thread: Thread, id: number): Promise<Note | undefined>;
+  notes(thread: Thread): Promise<Note[] | undefined>;
   /** Our own newest issues. */
   ownIssues(): Promise<Issue[]>;
 
   changeIssue(number: number, change: IssueChange): Promise<void>;
-  addNote(issue: number, body: Markdown, options: { membersOnly: boolean }): Promise<void>;
+  /** False if the thread is gone. */
+  addNote(thread: Thread, body: Markdown, options: { membersOnly: boolean }): Promise<boolean>;
+  editNote(thread: Thread, id: number, body: Markdown): Promise<void>;
   openIssue(issue: {
     title: string;
     description: Markdown;
     labels: string[];
     confidential: boolean;
-  }): Promise<void>;
+  }): Promise<Issue>;
   /** Returns the address that a note can show it by. */
   uploadImage(name: string, png: Buffer): Promise<string>;
 }
@@ -92,7 +104,7 @@ export type ForgeEvent = { project: (string | number | undefined)[] } & (
   | { kind: 'deployed'; id: number; environment: string }
   | { kind: 'default-branch-passed'; id: number }
   | { kind: 'issue-edited'; issue: number; delivery: string }
-  | { kind: 'commented'; issue: number; note: number; text: string; description?: string }
+  | { kind: 'commented'; thread: Thread; note: number; text: string; description?: string }
 );
 
 export interface Webhooks {

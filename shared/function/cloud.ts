@@ -1,8 +1,11 @@
 import { http } from '@google-cloud/functions-framework';
+import type { Config } from '../config/config.ts';
 import { loadConfig } from '../config/read-config.ts';
 import { redactor } from '../secret/redact.ts';
 import { type Environment, secretValues } from '../secret/secrets.ts';
+import { restEndpoint } from './google-clients.ts';
 import { jsonLog } from './log.ts';
+import { once } from './once.ts';
 import { required } from './settings.ts';
 import { type Route, wrap } from './wrapper.ts';
 
@@ -20,16 +23,12 @@ export async function cloudFunction(
   http(name, wrap(await wire(cloud), { name, log, trusts }));
 }
 
-function once<T>(make: () => T): () => T {
-  let made: T | undefined;
-  return () => (made ??= make());
-}
-
 /** Each Google client takes a third of a second to import, so none loads until it is asked for. */
 export function cloudParts(environment: Environment) {
   const setting = (variable: string) => required(environment, variable);
   const addressOf = (name: string) => setting(`PROOF_${name.toUpperCase()}_URL`);
-  const config = once(() => loadConfig(environment.PROOF_CONFIG ?? 'proof.yml'));
+  let loaded: Config | undefined;
+  const config = () => (loaded ??= loadConfig(environment.PROOF_CONFIG ?? 'proof.yml'));
   // Always the service's own identity: no key file is looked for.
   const identity = once(async () => {
     const { Compute } = await import('google-auth-library');
@@ -62,15 +61,7 @@ export function cloudParts(environment: Environment) {
         import('@google-cloud/tasks'),
         import('../queue/cloud-tasks.ts'),
       ]);
-      const { protocol, hostname, port } = new URL(
-        environment.PROOF_TASKS_ENDPOINT ?? 'https://cloudtasks.googleapis.com',
-      );
-      const endpoint = {
-        fallback: true,
-        protocol: protocol.slice(0, -1),
-        apiEndpoint: hostname,
-        port: Number(port || 443),
-      };
+      const endpoint = restEndpoint(environment.PROOF_TASKS_ENDPOINT ?? 'https://cloudtasks.googleapis.com');
       return cloudTasksQueue(new CloudTasksClient({ ...(await identity()), ...endpoint }), {
         location: `projects/${setting('GOOGLE_CLOUD_PROJECT')}/locations/${setting('PROOF_REGION')}`,
         serviceAccountEmail: setting('PROOF_TASKS_ACCOUNT'),
@@ -81,6 +72,11 @@ export function cloudParts(environment: Environment) {
     async forge() {
       const { gitlabForge } = await import('../forge/gitlab/forge.ts');
       return gitlabForge(config(), environment);
+    },
+
+    async traffic() {
+      const { connectCloudRun } = await import('../traffic/connect.ts');
+      return connectCloudRun(environment);
     },
 
     async runner() {

@@ -1,9 +1,10 @@
 import * as z from 'zod';
+import { type Alarm, alertIfTokenRefused, raiseAlert } from '../alert/alert.ts';
 import { sha256 } from '../blobs/blobs.ts';
 import { type Config, type Project, projectNamed } from '../config/config.ts';
 import { BadInput, messageOf } from '../input/problem.ts';
+import { code, md } from '../note/markdown.ts';
 import { RETRY_HEADER, type Worker } from '../queue/queue.ts';
-import type { Store } from '../store/store.ts';
 import { kind, table } from '../store/table.ts';
 import { type Log, withFields } from './log.ts';
 import { json, parseBody, type Route } from './wrapper.ts';
@@ -16,12 +17,13 @@ export const deadTasks = kind(
   z.object({ worker: z.string(), body: z.string(), error: z.string(), at: z.string() }),
   {
     key: ({ worker, body }) => [worker, sha256(body)],
+    position: ({ at, worker, body }) => [at, worker, sha256(body)],
   },
 );
 
 /** A route for queued work. A failure is answered with 500, so that the queue retries, until it is hopeless. */
-export function taskRoute<T extends { project: string }>(
-  { config, store }: { config: Config; store: Store },
+export function taskRoute<T extends { about: string; project: string }>(
+  parts: Alarm & { config: Config },
   worker: Worker,
   schema: z.ZodType<T>,
   work: (task: T, project: Project, log: Log) => Promise<void>,
@@ -31,18 +33,29 @@ export function taskRoute<T extends { project: string }>(
     path: '/',
     async handle({ body, headers, log }) {
       const tries = Number(headers[RETRY_HEADER] ?? 0) + 1;
+      let task: T | undefined;
+      let project: Project | undefined;
       try {
-        if (tries > MAX_TRIES) throw new Error('Every try ended without an answer');
-        const task = parseBody(schema, body);
-        const project = projectNamed(config, task.project);
+        task = parseBody(schema, body);
+        project = projectNamed(parts.config, task.project);
         if (!project) throw new BadInput(`The project ${task.project} is not in the config`);
+        if (tries > MAX_TRIES) throw new Error('Every try ended without an answer');
         await work(task, project, withFields(log, { project: project.id }));
         return json({ done: true });
       } catch (error) {
+        if (project) await alertIfTokenRefused(parts, project.id, error);
         if (tries < MAX_TRIES && !(error instanceof BadInput)) throw error;
         const dead = { worker, body: body.toString(), error: messageOf(error), at: new Date().toISOString() };
-        await table(store, deadTasks).create(dead);
+        await table(parts.store, deadTasks).create(dead);
         log('ERROR', 'Task given up', { task: dead.body, error: dead.error });
+        // An alert that can't be sent raises no other.
+        if (project && task?.about !== 'alert')
+          await raiseAlert(
+            parts,
+            project.id,
+            `dead-${worker}-${task?.about}-${dead.at.slice(0, 13)}`,
+            md`**A task has been given up.** ${code(worker)} could not do ${code(dead.body)}: ${code(dead.error)}`,
+          );
         return json({ done: false });
       }
     },

@@ -28,3 +28,8 @@ export function clip(text: string, length: number): string {
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : plural}`;
 }
+
+/** Such as "2027-01-05 02:03 Asia/Kolkata". */
+export function clockTime(at: number, timeZone: string): string {
+  return `${new Date(at).toLocaleString('sv', { timeZone }).slice(0, 16)} ${timeZone}`;
+}

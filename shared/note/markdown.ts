@@ -1,4 +1,5 @@
 import { clip } from '../input/words.ts';
+import { short } from '../roll/verdict.ts';
 
 /** Markdown that we wrote. Outside text gets in only through `code`, so it can't be anything but text. */
 export class Markdown {
@@ -57,4 +58,23 @@ export function bullets(items: Markdown[]): Markdown {
     items.map((item) => md`- ${item}`),
     '\n',
   );
+}
+
+const MAX_LISTED = 5;
+
+/** Such as "a, b and c", or the first few "and 7 more". */
+export function listed(items: Markdown[]): Markdown {
+  const shown =
+    items.length > MAX_LISTED
+      ? [...items.slice(0, MAX_LISTED), md`${items.length - MAX_LISTED} more`]
+      : items;
+  return joined([joined(shown.slice(0, -1), ', '), shown.at(-1)], ' and ');
+}
+
+export function issueList(issues: number[]): Markdown {
+  return listed(issues.map((issue) => md`#${issue}`));
+}
+
+export function commitCode(commit: string): Markdown {
+  return code(short(commit));
 }

@@ -52,3 +52,14 @@ function targetNested(depth: number): z.ZodType<Target> {
 }
 
 export const targetSchema = targetNested(1);
+
+// biome-ignore format: a word list reads best as a paragraph
+const controlRoles: Target['role'][] = [
+  'button', 'checkbox', 'combobox', 'link', 'listbox', 'menuitem', 'menuitemcheckbox', 'menuitemradio',
+  'option', 'radio', 'searchbox', 'slider', 'spinbutton', 'switch', 'tab', 'textbox', 'treeitem',
+];
+
+/** Whether the target names a control or a piece of markup, and not something that a visitor reads. */
+export function isControl({ role, text }: Target): boolean {
+  return role ? controlRoles.includes(role) : text === undefined;
+}

@@ -1,10 +1,14 @@
 import * as z from 'zod';
+import { threadSchema } from '../forge/thread.ts';
 
 const project = z.string();
 const id = z.int().positive();
 
 /** How many times the task has stepped aside for a lease, a slow deploy or its own deadline. */
 const turn = z.int().min(0).default(0);
+
+/** To a comment that starts no rollback and ends none. */
+const answer = z.enum(['pause', 'unclear', 'off', 'under-way', 'no-deploy', 'not-pinned']);
 
 /** What each function can be asked to do. A task carries ids only. */
 export const taskSchemas = {
@@ -17,15 +21,28 @@ export const taskSchemas = {
     z.object({ about: z.literal('deploy'), project, deploy: id, turn }),
     z.object({ about: z.literal('night'), project, date: z.iso.date(), turn }),
     z.object({ about: z.literal('issue'), project, issue: id, reason: z.string(), turn }),
+    z.object({ about: z.literal('comment'), project, thread: threadSchema, note: id, turn }),
+    z.object({ about: z.literal('move'), project, rollback: z.string(), turn }),
+    z.object({ about: z.literal('moved'), project, rollback: z.string(), turn }),
+    z.object({ about: z.literal('unpinned'), project, rollback: z.string(), turn }),
   ]),
   clerk: z.discriminatedUnion('about', [
     z.object({ about: z.literal('roll'), project, roll: z.string(), turn }),
     z.object({ about: z.literal('ending'), project, issue: id, ending: z.string(), turn }),
+    z.object({ about: z.literal('traffic'), project, rollback: z.string(), events: id, turn }),
+    z.object({ about: z.literal('reply'), project, thread: threadSchema, note: id, answer, turn }),
+    z.object({ about: z.literal('alert'), project, id: z.string(), turn }),
+    z.object({ about: z.literal('watch'), project, hour: z.string(), turn }),
   ]),
 };
 
 export type Worker = keyof typeof taskSchemas;
 export type Task<W extends Worker> = z.infer<(typeof taskSchemas)[W]>;
+
+/** A task, and whose it is. */
+export type Errand = { [W in Worker]: { to: W; task: Task<W> } }[Worker];
+
+export type TaskAbout<W extends Worker, About> = Extract<Task<W>, { about: About }>;
 
 /** Delivers at least once. A task equal to one of the last hour or more is dropped. */
 export interface Queue {

@@ -22,6 +22,10 @@ const standingSchema = z.object({
   last: entrySchema,
   /** Its place on the light table: the plan as it last held, and that roll's frames. */
   proven: jobSchema.extend({ result: blobName, commit: z.string().nullable() }).optional(),
+  /** The sequence of the roll in which the proven plan stopped holding. */
+  regressedIn: z.int().optional(),
+  /** Its deploy was rolled back, so the verdict is no longer about production. */
+  undone: z.boolean().optional(),
 });
 
 /** How each issue or file stands. */

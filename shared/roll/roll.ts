@@ -15,6 +15,8 @@ export const attemptFacts = z.object({
   verdict: verdictSchema,
   reason: z.string().optional(),
   mismatch: z.object({ expected: z.string(), found: z.string() }).optional(),
+  /** It stopped only because a control could not be found, as after a rename. */
+  unfound: z.boolean().optional(),
   /** The page on which the steps ended. */
   address: z.string().optional(),
   consoleErrors: z.array(z.string()),
@@ -68,6 +70,9 @@ export const entrySchema = jobSchema.extend({
   result: blobName,
 });
 
+/** A trial asks a question for a rollback, and changes no issue. A roll made while traffic is pinned closes none. */
+export const purposeSchema = z.enum(['trial', 'pinned']);
+
 /** A sealed roll. Its hash covers the roll before it, each plan, each result and, through them, each frame. */
 export const rollSchema = z.object({
   project: z.string(),
@@ -76,6 +81,7 @@ export const rollSchema = z.object({
   previous: z.string().nullable(),
   url: z.string(),
   commit: z.string().nullable(),
+  purpose: purposeSchema.optional(),
   startedAt: z.string(),
   sealedAt: z.string(),
   entries: z.array(entrySchema),

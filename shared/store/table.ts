@@ -52,6 +52,12 @@ export function table<T extends object>(store: Store, { name, schema, key, posit
     below: `${encodeKey(prefix)}\x7f`,
   });
 
+  /** The records that come last among those whose position starts with the prefix, last first. */
+  async function newest(limit: number, ...prefix: Key): Promise<T[]> {
+    const rows = await store.list(name, { ...range(prefix), limit, descending: true });
+    return rows.map((row) => decodeRecord(schema, row.body));
+  }
+
   return {
     async get(...parts: Key): Promise<T | undefined> {
       const row = await store.get(name, encodeKey(parts));
@@ -95,9 +101,7 @@ export function table<T extends object>(store: Store, { name, schema, key, posit
       }
     },
 
-    async last(...prefix: Key): Promise<T | undefined> {
-      const [row] = await store.list(name, { ...range(prefix), limit: 1, descending: true });
-      return row && decodeRecord(schema, row.body);
-    },
+    newest,
+    last: async (...prefix: Key): Promise<T | undefined> => (await newest(1, ...prefix))[0],
   };
 }

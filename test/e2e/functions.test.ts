@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { verify } from '../../functions/replay/verify.ts';
+import { acts } from '../../infra/demo/acts.ts';
 import { setScene } from '../../infra/demo/scene.ts';
 import { cloudParts } from '../../shared/function/cloud.ts';
 import { hasFirestore, startCloud } from '../support/cloud.ts';
@@ -22,7 +23,8 @@ describe.skipIf(!hasFirestore)('each function on a functions-framework server of
     vi.waitFor(() => expect(google.unfinished(), output).toBe(0), { timeout: 100_000, interval: 200 });
 
   beforeAll(async () => {
-    [scene, google] = await Promise.all([setScene(), startCloud()]);
+    scene = await setScene();
+    google = await startCloud(scene.run);
     for (const name of names) urls[name] = `http://127.0.0.1:${await freePort()}`;
     const shared = {
       PATH: process.env.PATH,
@@ -64,7 +66,8 @@ describe.skipIf(!hasFirestore)('each function on a functions-framework server of
   test('a webhook sent twenty times at once ends in three verdicts, one note each', async () => {
     // Scheduler's first sweep marks the moment of installation.
     expect((await call('webhook', '/sweep', google.idToken(urls.webhook))).status).toBe(200);
-    const webhook = scene.ship(urls.webhook);
+    scene.hookUp(urls.webhook);
+    const webhook = await scene.ship();
     const statuses = await Promise.all(Array.from({ length: 20 }, () => scene.gitlab.send(webhook)));
     expect(new Set(statuses.flat())).toEqual(new Set([200]));
     await drained();
@@ -99,6 +102,15 @@ describe.skipIf(!hasFirestore)('each function on a functions-framework server of
     await drained();
     expect(output).toMatch(/"Roll sealed".*"night-.*"plans":2/);
     expect(scene.gitlab.requests.slice(before).filter((request) => !request.startsWith('GET'))).toEqual([]);
+  }, 120_000);
+
+  test('a bad deploy is rolled back under the identity of the function itself', async () => {
+    await acts.find(({ title }) => title.includes('breaks')).play(scene, () => {});
+    await drained();
+    expect([scene.run.state.traffic, scene.pager.pages.length]).toEqual([
+      [{ revision: 'rooms-00001', percent: 100 }],
+      1,
+    ]);
   }, 120_000);
 
   test.each([

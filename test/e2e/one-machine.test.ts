@@ -7,15 +7,24 @@ import { expectDemoVerdicts } from '../support/demo-verdicts.ts';
 import { freePort } from '../support/ports.ts';
 import { folderWith } from '../support/scratch.ts';
 
-test('proof demo --once gives the three issues their verdicts', async () => {
+test('proof demo --once gives three verdicts, rolls a bad deploy back, and lets its fix go live', async () => {
   const folder = folderWith();
   const { status, json, stderr } = await proof(folder, 'demo --once --json');
   expect(status, stderr).toBe(0);
-  expectDemoVerdicts(json.issues);
+  const [shipped, broken, mended] = json.acts;
+  expectDemoVerdicts(shipped.issues);
+  expect([broken, mended].map(({ serving, issues: [ticket] }) => [serving, ticket.state])).toEqual([
+    ['rooms-00001', 'opened'],
+    ['rooms-00003', 'closed'],
+  ]);
+  expect(json.alerts).toEqual([
+    expect.stringMatching(/Rolled back.*For undefined/s),
+    expect.stringContaining('Pin released'),
+  ]);
   expect(stderr).toContain('reopens #2');
   expect((await proof(folder, `verify --json --home ${json.home}`)).json).toEqual({
     ok: true,
-    rolls: 1,
+    rolls: 7,
     problems: [],
   });
 }, 120_000);
@@ -25,8 +34,9 @@ test('proof serve finishes a roll after a restart, and shows its board to this m
   onTestFinished(scene.close);
   const folder = folderWith({ 'proof.yml': scene.config });
   const [port, boardPort] = [await freePort(), await freePort()];
+  const environment = { ...scene.secrets, ...scene.google.environment };
   async function start() {
-    const child = startProof(folder, ['serve', '--port', port, '--board-port', boardPort], scene.secrets);
+    const child = startProof(folder, ['serve', '--port', port, '--board-port', boardPort], environment);
     onTestFinished(() => void child.kill());
     let log = '';
     child.stderr.on('data', (chunk) => {
@@ -39,7 +49,8 @@ test('proof serve finishes a roll after a restart, and shows its board to this m
   }
 
   const first = await start();
-  await scene.gitlab.send(scene.ship(`http://127.0.0.1:${port}/webhook`));
+  scene.hookUp(`http://127.0.0.1:${port}/webhook`);
+  await scene.gitlab.send(await scene.ship());
   await first.logged(/Plan walked/);
   first.child.kill('SIGTERM');
   expect((await once(first.child, 'close'))[0]).toBe(0);
@@ -49,6 +60,19 @@ test('proof serve finishes a roll after a restart, and shows its board to this m
     notes: scene.gitlab.botNotes(issue).map(({ body }) => body),
   }));
   expectDemoVerdicts(issues);
+
+  const { head } = scene.gitlab.state.repository;
+  expect((await proof(folder, 'status --json', environment)).json.projects).toMatchObject([
+    {
+      live: { commit: head },
+      deployed: { commit: head },
+      traffic: { serving: [{ revision: 'rooms-00001', percent: 100 }] },
+      pinned: null,
+      proven: 1,
+      failed: ['#2'],
+      needs_person: ['#3'],
+    },
+  ]);
 
   const [sheet] = /http:\S+\/rolls\/\w+/.exec(issues[0].notes[0]);
   const [, frame] = /<img src="(.*?)"/.exec(await (await fetch(sheet)).text());

@@ -5,8 +5,8 @@ import { startGoogle } from '../../infra/demo/google/google.ts';
 export const hasFirestore = inject('firestore') !== '';
 
 /** The stand-ins and an empty Firestore project. Google's clients read some of this from the process itself. */
-export async function startCloud() {
-  const google = await startGoogle();
+export async function startCloud(run) {
+  const google = await startGoogle(run);
   const environment = {
     ...google.environment,
     GOOGLE_CLOUD_PROJECT: `demo-${randomUUID()}`,

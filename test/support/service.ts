@@ -1,9 +1,14 @@
 import { expect, onTestFinished } from 'vitest';
+import { webhookPager } from '../../functions/clerk/alerts.ts';
 import { clerk } from '../../functions/clerk/clerk.ts';
 import { examiner } from '../../functions/examiner/examiner.ts';
 import { replay } from '../../functions/replay/replay.ts';
 import { webhook } from '../../functions/webhook/webhook.ts';
 import { startGitLab } from '../../infra/demo/gitlab/gitlab.ts';
+import { writeFederationFiles } from '../../infra/demo/google/federation.ts';
+import { startGoogle } from '../../infra/demo/google/google.ts';
+import { startRunService } from '../../infra/demo/google/run.ts';
+import { startPager } from '../../infra/demo/pager.ts';
 import { openHome } from '../../infra/local/home.ts';
 import { listen } from '../../infra/local/listen.ts';
 import { configSchema } from '../../shared/config/config.ts';
@@ -14,24 +19,32 @@ import { wrap } from '../../shared/function/wrapper.ts';
 import { sentenceOf } from '../../shared/plan/write-sentence.ts';
 import { RETRY_HEADER, taskBody } from '../../shared/queue/queue.ts';
 import { unwalked } from '../../shared/runner/runner.ts';
+import { connectCloudRun } from '../../shared/traffic/connect.ts';
 import { folderWith } from './scratch.ts';
 
 export const criteria = (feature, ...steps) =>
   `## Acceptance criteria\n- [ ] It works\n${[...steps, `See "${feature}"`].map((step) => `  - ${step}\n`).join('')}`;
 
-/** Stands in for the browser. A check is about the text that its last step looks for, and holds unless `faults` says otherwise. */
-function scriptedRunner(production) {
+/**
+ * Stands in for the browser. A check is about the text that its last step looks for. It holds unless
+ * `faults` says otherwise of production as a whole, or `bugs` of the commit that answers.
+ */
+function scriptedRunner(production, run) {
+  const commitAt = ({ url }) => (run ? run.revisionAt(url)?.app.commit : production.commit);
   return {
-    readCommit: async () => ({ commit: production.commit, said: `/version names ${production.commit}` }),
+    readCommit: async ({ site }) => ({ commit: commitAt(site), said: `/version names ${commitAt(site)}` }),
     signIn: async () => ({ session: {} }),
     compare: async () => ({ changed: 0.5 }),
-    async walk({ check: { steps } }) {
+    async walk({ site, check: { steps } }) {
       const feature = steps.at(-1).text;
       production.walked.push(feature);
-      const fault = production.faults[feature];
-      const verdict = (Array.isArray(fault) ? fault.shift() : fault) ?? 'held';
+      await production.onWalk?.(site, steps);
+      const fault = production.faults[feature] ?? production.bugs[commitAt(site)]?.[feature];
+      const outcome = (Array.isArray(fault) ? fault.shift() : fault) ?? 'held';
+      const { verdict, ...more } = typeof outcome === 'string' ? { verdict: outcome } : outcome;
       return {
         ...unwalked(verdict, verdict === 'held' ? undefined : production.reason),
+        ...more,
         steps: steps.map((step) => ({
           sentence: sentenceOf(step),
           ok: verdict === 'held' || step !== steps.at(-1),
@@ -43,18 +56,41 @@ function scriptedRunner(production) {
   };
 }
 
+/** Cloud Run behind Google's own client, signed in as a GitLab job would be. */
+async function startCloudRun() {
+  const run = await startRunService('rooms');
+  run.state.reconcileMs = 0;
+  const google = await startGoogle(run);
+  onTestFinished(() => Promise.all([run.close(), google.close()]));
+  const environment = {
+    PROOF_RUN_ENDPOINT: google.url,
+    GOOGLE_APPLICATION_CREDENTIALS: writeFederationFiles(folderWith(), google.url),
+  };
+  return { run, google, environment };
+}
+
 /** The real handlers, store and GitLab adapter, with a queue that the test steps through and a scripted runner. */
-export async function startService({ gitlab: settings, secret = 'token', ...more } = {}) {
+export async function startService({ gitlab: settings, secret = 'token', rollback, ...more } = {}) {
   const gitlab = await startGitLab(settings);
-  const project = { id: 'library/rooms', url: 'https://rooms.example', environment: 'production', ...more };
+  const pager = await startPager();
+  const { run, google, ...cloud } = rollback ? await startCloudRun() : {};
+  const project = {
+    id: 'library/rooms',
+    url: 'https://rooms.example',
+    environment: 'production',
+    rollback: rollback && { service: run.name, ...rollback },
+    ...more,
+  };
   const config = configSchema.parse({
     gitlab: { url: gitlab.url },
     board: { url: 'https://board.example' },
+    alerts: { webhook: '[[secret.PAGER]]' },
     projects: [project],
   });
   const production = {
     commit: gitlab.state.repository.head,
     faults: {},
+    bugs: {},
     walked: [],
     reason: 'It is not there',
   };
@@ -84,15 +120,23 @@ export async function startService({ gitlab: settings, secret = 'token', ...more
     ),
   });
   const home = openHome(folderWith());
-  const environment = { PROOF_GITLAB_TOKEN: gitlab.token, PROOF_WEBHOOK_SECRET: secret };
+  const environment = {
+    PROOF_GITLAB_TOKEN: gitlab.token,
+    PROOF_WEBHOOK_SECRET: secret,
+    PROOF_SECRET_PAGER: pager.url,
+    ...cloud.environment,
+  };
+  const traffic = connectCloudRun(environment);
   const forge = gitlabForge(config, environment);
   const parts = {
     config,
     store: fragile(home.store, 'create', 'replace'),
     blobs: fragile(home.blobs, 'put'),
     queue: fragile(queue, 'enqueue'),
-    forge: (one) => fragile(forge(one), 'changeIssue', 'addNote', 'openIssue', 'uploadImage'),
-    runner: scriptedRunner(production),
+    forge: (one) => fragile(forge(one), 'changeIssue', 'addNote', 'editNote', 'openIssue', 'uploadImage'),
+    runner: scriptedRunner(production, run),
+    traffic: (one) => traffic(one) && fragile(traffic(one), 'route'),
+    pager: webhookPager(config, environment),
   };
   const log = (severity, message, fields) => logs.push({ severity, message, ...fields });
   const routes = { examiner: examiner(parts), replay: replay(parts), clerk: clerk(parts) };
@@ -104,7 +148,7 @@ export async function startService({ gitlab: settings, secret = 'token', ...more
   );
   gitlab.hooks.push({ url: hook.url, secret });
   await installedAt(home.store, project.id);
-  onTestFinished(() => Promise.all([gitlab.close(), hook.close()]));
+  onTestFinished(() => Promise.all([gitlab.close(), hook.close(), pager.close()]));
 
   async function deliver(task) {
     const headers = { [RETRY_HEADER]: String(task.retries) };
@@ -120,11 +164,19 @@ export async function startService({ gitlab: settings, secret = 'token', ...more
       await deliver(tasks.splice(at, 1)[0]);
   }
 
-  async function deploy(options = {}) {
-    production.commit = options.sha ?? gitlab.state.repository.head;
+  /** Deploys, and sends the webhook. `bugs` are the commit's own. */
+  async function release({ bugs, labels, ...options } = {}) {
+    const commit = options.sha ?? gitlab.state.repository.head;
+    production.commit = commit;
+    production.bugs[commit] = bugs;
+    await run?.deploy({ commit }, labels ?? { commit });
     expect(
       await gitlab.send(gitlab.deploy({ environment: project.environment ?? null, ...options })),
     ).toEqual([200]);
+  }
+
+  async function deploy(options) {
+    await release(options);
     await drain();
   }
 
@@ -133,13 +185,30 @@ export async function startService({ gitlab: settings, secret = 'token', ...more
   let nights = 0;
   return {
     ...home,
-    ...{ gitlab, production, tasks, logs, crash, parts, hook, deliver, drain, deploy, merge },
+    ...{
+      gitlab,
+      production,
+      tasks,
+      logs,
+      crash,
+      parts,
+      hook,
+      deliver,
+      drain,
+      release,
+      deploy,
+      merge,
+      run,
+      google,
+    },
+    pages: pager.pages,
+    closePager: pager.close,
 
     /** Opens an issue, merges it and deploys it. */
-    async ship(description, fields) {
+    async ship(description, fields, options) {
       const issue = gitlab.openIssue('A feature', description, fields);
       merge(issue);
-      await deploy();
+      await deploy(options);
       return issue;
     },
     async night() {

@@ -5,7 +5,7 @@ import type { StepOf } from '../../../shared/plan/step.ts';
 import { targetSentence } from '../../../shared/plan/target-sentence.ts';
 import type { Handle } from '../browser/world.ts';
 import type { Scene } from '../scene.ts';
-import { mismatch, Stop, unlessMoved } from '../stop.ts';
+import { Missing, mismatch, Stop, unlessMoved } from '../stop.ts';
 import { settle, Unmet } from '../waiting.ts';
 import { aimAt, blocked, clickOn, clickTarget, letPageAnswer, waitFor, withControl } from './controls.ts';
 import { moveTo, pointOn } from './pointer.ts';
@@ -67,8 +67,13 @@ export async function select(scene: Scene, { target, option }: StepOf<'select'>)
     if ('obstacle' in choice) return blocked(target, choice);
     if ('options' in choice) {
       const nearest = closest(option, choice.options, 5).map((name) => `"${name}"`);
-      return new Unmet(() =>
-        mismatch(`the option "${option}" in ${targetSentence(target)}`, nearest.join(', ') || 'no options'),
+      return new Unmet(
+        () =>
+          new Missing(
+            { role: 'option', name: option },
+            `the option "${option}" in ${targetSentence(target)}`,
+            nearest.join(', ') || 'no options',
+          ),
       );
     }
     return choice.native || ((await clickOn(scene, list, target)) ?? false);

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
+import type { RequestListener } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { DateTime } from 'luxon';
 import * as z from 'zod';
-import { listen } from '../../local/listen.ts';
+import type { Files } from '../gitlab/repository.ts';
 import { type Booking, formPage, type Room, roomsPage, ticketPage } from './pages.ts';
 
 export const LIBRARY_ZONE = 'Asia/Kolkata';
-const SERVER_ZONE = 'UTC';
 
 const rooms: Room[] = [
   { slug: 'banyan', name: 'Banyan', about: 'Four seats and a whiteboard', colour: '#7fae8e' },
@@ -17,22 +17,18 @@ const rooms: Room[] = [
 const times = ['10:00', '14:00', '16:00', '18:00', '20:00'] as const;
 const form = z.object({ name: z.string().min(1), date: z.iso.date(), time: z.enum(times) });
 
-export interface Release {
-  commit: string;
-  /** The zone in which a booked time is read when its calendar file is written. */
-  calendarZone?: string;
-}
+const calendarSettings = z.object({ bookedTimesAreIn: z.string(), minutes: z.int() });
 
-/** The study-room app. As first released it has a bug: it reads a booked time in the server's zone. */
-export async function startApp(first: Release) {
-  let release = first;
-  const bookings = new Map<string, Booking>();
+/** One release of the study-room app. The first has a bug: it reads a booked time in the server's zone. */
+export function roomsApp(
+  commit: string,
+  files: Files,
+  bookings = new Map<string, Booking>(),
+): RequestListener {
   const roomNamed = (slug: string) => rooms.find((room) => room.slug === slug);
 
   const app = new Hono();
-  app.get('/version', (context) =>
-    context.json({ commit: release.commit }, 200, { 'cache-control': 'no-store' }),
-  );
+  app.get('/version', (context) => context.json({ commit }, 200, { 'cache-control': 'no-store' }));
   app.on('GET', ['/', '/rooms'], (context) => context.html(roomsPage(rooms)));
   app.get('/rooms/:slug', (context) => {
     const room = roomNamed(context.req.param('slug'));
@@ -51,7 +47,7 @@ export async function startApp(first: Release) {
   });
   app.get('/bookings/:code', (context) => {
     const booking = bookings.get(context.req.param('code'));
-    return booking ? context.html(ticketPage(booking)) : context.notFound();
+    return booking ? context.html(ticketPage(booking, files['app/ticket.html'] ?? '')) : context.notFound();
   });
   app.get('/bookings/:code/calendar', (context) => {
     const booking = bookings.get(context.req.param('code'));
@@ -60,25 +56,21 @@ export async function startApp(first: Release) {
       'content-disposition': 'attachment; filename="booking.ics"',
     };
     return booking
-      ? context.body(calendarFile(booking, release.calendarZone ?? SERVER_ZONE), 200, headers)
+      ? context.body(calendarFile(booking, files['app/calendar.json'] ?? ''), 200, headers)
       : context.notFound();
   });
 
-  return {
-    ...(await listen(getRequestListener(app.fetch, { overrideGlobalObjects: false }))),
-    deploy(next: Release): void {
-      release = next;
-    },
-  };
+  return getRequestListener(app.fetch, { overrideGlobalObjects: false });
 }
 
-function calendarFile({ code, room, date, time }: Booking, zone: string): string {
+function calendarFile({ code, room, date, time }: Booking, settings: string): string {
+  const { bookedTimesAreIn: zone, minutes } = calendarSettings.parse(JSON.parse(settings));
   const start = DateTime.fromISO(`${date}T${time}`, { zone }).toUTC().toFormat("yyyyMMdd'T'HHmmss'Z'");
   const event = [
     `UID:${code}`,
     `DTSTAMP:${start}`,
     `DTSTART:${start}`,
-    'DURATION:PT1H',
+    `DURATION:PT${minutes}M`,
     `SUMMARY:Study room ${room.name}`,
   ];
   return [

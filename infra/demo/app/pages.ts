@@ -66,11 +66,14 @@ export function formPage(room: Room, times: readonly string[], date: string) {
   );
 }
 
-export function ticketPage({ code, room, name, date, time }: Booking) {
+export function ticketPage({ code, room, name, date, time }: Booking, template: string) {
+  const values = new Map(Object.entries({ room: room.name, name, date, time }));
+  const details = template
+    .split(/\{\{(\w+)\}\}/)
+    .map((part, index) => (index % 2 === 0 ? raw(part) : (values.get(part) ?? 'undefined')));
   return layout(
     'Booked',
-    html`<section class="card wide ticket" aria-label="Ticket">${picture(room)}<div><dl>
-<dt>Room</dt><dd>${room.name}</dd><dt>For</dt><dd>${name}</dd><dt>When</dt><dd>${date} at <span class="time">${time}</span></dd></dl>
+    html`<section class="card wide ticket" aria-label="Ticket">${picture(room)}<div><dl>${details}</dl>
 <a class="button" href="/bookings/${code}/calendar">Add to calendar</a></div></section>`,
   );
 }

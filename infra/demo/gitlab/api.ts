@@ -1,71 +1,35 @@
 import { randomBytes } from 'node:crypto';
 import { type Context, Hono } from 'hono';
-import { HTTPException } from 'hono/http-exception';
 import * as z from 'zod';
-import { type Issue, type Note, type Run, type State, type User, users } from './state.ts';
-import { addIssue, addNote, setState } from './writing.ts';
+import { notesApi } from './notes-api.ts';
+import { bodyOf, found, labelList, numbered, paged, person, refuse } from './replies.ts';
+import { type Issue, type MergeRequest, type Run, type State, type User, users } from './state.ts';
+import { addIssue, setState } from './writing.ts';
 
-const labels = z
-  .string()
-  .default('')
-  .transform((list) => list.split(',').filter(Boolean));
 const issueEdit = z.strictObject({
-  add_labels: labels,
-  remove_labels: labels,
+  add_labels: labelList,
+  remove_labels: labelList,
   state_event: z.enum(['close', 'reopen']).optional(),
 });
 const newIssue = z.strictObject({
   title: z.string().min(1).max(255),
   description: z.string(),
-  labels,
+  labels: labelList,
   confidential: z.boolean(),
 });
-const newNote = z.strictObject({ body: z.string().min(1).max(1_000_000), internal: z.boolean().optional() });
-
-function refuse(status: 400 | 404, message: string): never {
-  throw new HTTPException(status, { res: Response.json({ message }, { status }) });
-}
-
-function found<T>(thing: T | undefined): T {
-  return thing ?? refuse(404, '404 Not found');
-}
-
-async function bodyOf<T>(context: Context, schema: z.ZodType<T>): Promise<T> {
-  const { data, error } = schema.safeParse(await context.req.json());
-  return error ? refuse(400, z.prettifyError(error)) : data;
-}
-
-/** 20 to a page unless asked, and never over 100. */
-function paged(context: Context, rows: object[]): Response {
-  const [page, size] = [
-    Number(context.req.query('page') ?? 1),
-    Math.min(Number(context.req.query('per_page') ?? 20), 100),
-  ];
-  const more = rows.length > page * size;
-  // As behind a proxy, where the link names a host that callers can't reach.
-  const next = new URL(context.req.url.replace(/\/\/[^/]+/, '//gitlab.invalid'));
-  next.searchParams.set('page', String(page + 1));
-  return context.json(rows.slice((page - 1) * size, page * size), 200, {
-    'x-page': String(page),
-    'x-per-page': String(size),
-    'x-next-page': more ? String(page + 1) : '',
-    ...(more && { link: `<${next}>; rel="next"` }),
-  });
-}
 
 /** The part of GitLab's REST API under /projects/:id that we use. */
 export function projectApi(state: State): Hono {
   const { project, repository } = state;
   const api = new Hono();
-  const person = ({ id, username }: User) => ({ id, username });
   const issueJson = ({ notes: _, author, ...issue }: Issue) => ({
     ...issue,
     project_id: project.id,
     author: person(author),
+    web_url: `${state.webUrl}/-/issues/${issue.iid}`,
   });
-  const noteJson = ({ author, ...note }: Note) => ({ ...note, author: person(author) });
+  const mergeRequestJson = ({ notes: _, ...mergeRequest }: MergeRequest) => mergeRequest;
   const runJson = ({ linked: _, ...run }: Run) => run;
-  const numbered = (context: Context) => Number(context.req.param('number'));
   const issueIn = (context: Context) => found(state.issues.find(({ iid }) => iid === numbered(context)));
   const mergeRequestIn = (context: Context) =>
     found(state.mergeRequests.find(({ iid }) => iid === numbered(context)));
@@ -118,19 +82,8 @@ export function projectApi(state: State): Hono {
     if (state_event) setState(state, issue, users.bot, state_event === 'close' ? 'closed' : 'opened');
     return context.json(issueJson(issue));
   });
-  api.get('/issues/:number/notes', (context) =>
-    paged(context, issueIn(context).notes.map(noteJson).reverse()),
-  );
-  api.get('/issues/:number/notes/:note', (context) =>
-    context.json(
-      noteJson(found(issueIn(context).notes.find(({ id }) => id === Number(context.req.param('note'))))),
-    ),
-  );
-  api.post('/issues/:number/notes', async (context) => {
-    const { body, internal } = await bodyOf(context, newNote);
-    const note = addNote(state, issueIn(context), users.bot, body, internal);
-    return note ? context.json(noteJson(note), 201) : context.json({ commands_changes: {} }, 202);
-  });
+  api.route('/issues/:number/notes', notesApi(state, issueIn));
+  api.route('/merge_requests/:number/notes', notesApi(state, mergeRequestIn));
   api.post('/uploads', async (context) => {
     const { file } = await context.req.parseBody();
     if (!(file instanceof File)) return refuse(400, 'file is missing');
@@ -144,7 +97,9 @@ export function projectApi(state: State): Hono {
 
   api.get('/deployments', (context) => runs(context, false));
   api.get('/deployments/:number', (context) => context.json(runJson(runIn(context))));
-  api.get('/deployments/:number/merge_requests', (context) => paged(context, runIn(context).linked));
+  api.get('/deployments/:number/merge_requests', (context) =>
+    paged(context, runIn(context).linked.map(mergeRequestJson)),
+  );
   api.get('/pipelines', (context) => runs(context, true));
   api.get('/pipelines/:number', (context) => context.json(runJson(runIn(context))));
 
@@ -152,15 +107,17 @@ export function projectApi(state: State): Hono {
     const { from = '', to = '' } = context.req.query();
     return context.json({
       commits: repository.between(found(repository.get(from)).id, found(repository.get(to)).id),
+      diffs: repository.diffs(from, to),
+      compare_timeout: false,
     });
   });
   api.get('/repository/commits/:sha/merge_requests', (context) => {
     const sha = context.req.param('sha');
     return paged(
       context,
-      state.mergeRequests.filter((one) =>
-        [...one.commits, one.merge_commit_sha, one.squash_commit_sha].includes(sha),
-      ),
+      state.mergeRequests
+        .filter((one) => [...one.commits, one.merge_commit_sha, one.squash_commit_sha].includes(sha))
+        .map(mergeRequestJson),
     );
   });
   api.get('/merge_requests/:number/commits', (context) =>

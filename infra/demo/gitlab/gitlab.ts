@@ -2,41 +2,31 @@ import { randomUUID } from 'node:crypto';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { listen } from '../../local/listen.ts';
+import { interruptible } from '../interruptions.ts';
 import { projectApi } from './api.ts';
 import { issuePage } from './issue-page.ts';
-import { emptyProject, type Issue, type Settings, users } from './state.ts';
+import type { Files } from './repository.ts';
+import { emptyProject, type Issue, type Noteable, type Settings, users } from './state.ts';
 import { team } from './team.ts';
-
-/** Answers in the API's stead, once. */
-export interface Interruption {
-  /** Matched against "METHOD /path". */
-  request: RegExp;
-  answer: Response;
-  /** The request takes effect, and only its answer is lost. */
-  afterwards?: boolean;
-}
 
 export type GitLab = Awaited<ReturnType<typeof startGitLab>>;
 
 /** A stateful GitLab with one project, on loopback, as awkward as the real one. */
-export async function startGitLab(settings: Partial<Settings> = {}) {
-  const state = emptyProject(settings);
+export async function startGitLab(settings: Partial<Settings> = {}, files: Files = {}) {
+  const state = emptyProject(settings, files);
   const token = `glpat-${randomUUID()}`;
-  const requests: string[] = [];
-  const interruptions: Interruption[] = [];
+  const { requests, interruptions, middleware } = interruptible();
   const issuesPath = `/${state.project.path_with_namespace}/-/issues`;
 
   const app = new Hono();
-  app.use('/api/*', async (context, next) => {
-    const request = `${context.req.method} ${context.req.path}`;
-    requests.push(request);
-    if (context.req.header('private-token') !== token)
-      return context.json({ message: '401 Unauthorized' }, 401);
-    const at = interruptions.findIndex((one) => one.request.test(request));
-    const [interruption] = at < 0 ? [] : interruptions.splice(at, 1);
-    if (!interruption || interruption.afterwards) await next();
-    if (interruption) context.res = interruption.answer;
-  });
+  app.use('/api/*', middleware, async (context, next) =>
+    context.req.header('private-token') === token
+      ? next()
+      : context.json({ message: '401 Unauthorized' }, 401),
+  );
+  app.get('/api/v4/personal_access_tokens/self', (context) =>
+    context.json({ expires_at: state.tokenExpiresAt }),
+  );
   app.get('/api/v4/user', (context) => context.json(users.bot));
   app.route('/api/v4/projects/:project', projectApi(state));
   app.get(`${issuesPath}/:iid`, (context) => {
@@ -51,6 +41,7 @@ export async function startGitLab(settings: Partial<Settings> = {}) {
   app.notFound((context) => context.json({ error: '404 Not Found' }, 404));
 
   const server = await listen(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  state.webUrl = `${server.url}/${state.project.path_with_namespace}`;
   return {
     ...server,
     ...team(state),
@@ -59,6 +50,6 @@ export async function startGitLab(settings: Partial<Settings> = {}) {
     requests,
     interruptions,
     addressOf: ({ iid }: Issue) => `${server.url}${issuesPath}/${iid}`,
-    botNotes: ({ notes }: Issue) => notes.filter(({ author, system }) => author === users.bot && !system),
+    botNotes: ({ notes }: Noteable) => notes.filter(({ author, system }) => author === users.bot && !system),
   };
 }

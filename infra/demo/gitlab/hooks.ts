@@ -1,5 +1,5 @@
 import { createHmac, randomUUID } from 'node:crypto';
-import type { Issue, Note, Run, State } from './state.ts';
+import type { Issue, Note, Noteable, Run, State } from './state.ts';
 
 export interface Hook {
   url: string;
@@ -58,15 +58,18 @@ export function runPayload({ project }: State, { id, sha, ref, status, environme
 
 export function notePayload(
   { project }: State,
-  { iid, description }: Issue,
+  thread: Noteable,
   { id, body, author, system }: Note,
 ): Payload {
+  const { iid, description } = thread;
+  const [key, noteable_type] =
+    'confidential' in thread ? ['issue', 'Issue'] : ['merge_request', 'MergeRequest'];
   return {
     object_kind: 'note',
     project,
     user: author,
-    issue: { iid, description },
-    object_attributes: { id, note: body, noteable_type: 'Issue', action: 'create', system },
+    [key]: { iid, description },
+    object_attributes: { id, note: body, noteable_type, action: 'create', system },
   };
 }
 

@@ -1,4 +1,4 @@
-import { repository } from './repository.ts';
+import { type Files, repository } from './repository.ts';
 
 export interface User {
   id: number;
@@ -23,22 +23,21 @@ export interface Note {
   system: boolean;
 }
 
-export interface Issue {
+export interface Noteable {
   iid: number;
   title: string;
   description: string;
-  state: 'opened' | 'closed';
-  confidential: boolean;
+  state: 'opened' | 'closed' | 'merged';
   labels: string[];
   author: User;
   notes: Note[];
 }
 
-export interface MergeRequest {
-  iid: number;
-  title: string;
-  description: string;
-  state: 'merged';
+export interface Issue extends Noteable {
+  confidential: boolean;
+}
+
+export interface MergeRequest extends Noteable {
   target_branch: string;
   merged_at: string;
   sha: string;
@@ -74,10 +73,12 @@ const defaults = {
 export type Settings = typeof defaults;
 export type State = ReturnType<typeof emptyProject>;
 
-export function emptyProject(settings: Partial<Settings>) {
+export function emptyProject(settings: Partial<Settings>, files: Files) {
   return {
     project: { ...defaults, ...settings },
-    repository: repository(),
+    repository: repository(files),
+    webUrl: '',
+    tokenExpiresAt: null as string | null,
     issues: [] as Issue[],
     mergeRequests: [] as MergeRequest[],
     runs: [] as Run[],

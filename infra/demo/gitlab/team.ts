@@ -1,11 +1,21 @@
 import { deliver, editPayload, type Hook, notePayload, type Payload, runPayload } from './hooks.ts';
-import { type Issue, type MergeRequest, type Run, type State, type User, users } from './state.ts';
+import type { Edits } from './repository.ts';
+import {
+  type Issue,
+  type MergeRequest,
+  type Noteable,
+  type Run,
+  type State,
+  type User,
+  users,
+} from './state.ts';
 import { addIssue, addNote, setState } from './writing.ts';
 
 interface Merge {
   title: string;
   description?: string;
   commitMessage?: string;
+  edits?: Edits;
   method?: 'merge' | 'squash' | 'fast-forward';
 }
 
@@ -24,11 +34,18 @@ export function team(state: State) {
   const hooks: Hook[] = [];
   const send = (payload: Payload) => Promise.all(hooks.map((hook) => deliver(hook, payload)));
 
-  function merge({ title, description = '', commitMessage = title, method = 'merge' }: Merge): MergeRequest {
+  function merge({
+    title,
+    description = '',
+    commitMessage = title,
+    edits,
+    method = 'merge',
+  }: Merge): MergeRequest {
     const base = repository.head;
-    const sha = repository.commit(commitMessage, base);
-    const squash_commit_sha = method === 'squash' ? repository.commit(title, base) : null;
-    const merge_commit_sha = method === 'merge' ? repository.commit(`Merge: ${title}`, base, sha) : null;
+    const sha = repository.commit(commitMessage, [base], edits);
+    const squash_commit_sha = method === 'squash' ? repository.commit(title, [base], edits) : null;
+    const merge_commit_sha =
+      method === 'merge' ? repository.commit(`Merge: ${title}`, [base, sha], edits) : null;
     repository.head = merge_commit_sha ?? squash_commit_sha ?? sha;
 
     const closing = `${title}\n${description}\n${commitMessage}`.match(
@@ -45,6 +62,9 @@ export function team(state: State) {
       title,
       description,
       state: 'merged',
+      labels: [],
+      author: users.developer,
+      notes: [],
       target_branch: project.default_branch,
       merged_at: new Date().toISOString(),
       sha,
@@ -91,9 +111,9 @@ export function team(state: State) {
     openIssue: (title: string, description: string, more: Partial<Issue> = {}) =>
       addIssue(state, { title, description, author: users.reporter, ...more }),
     setState: (issue: Issue, next: Issue['state']) => setState(state, issue, users.developer, next),
-    async comment(issue: Issue, author: User, text: string): Promise<void> {
-      const note = addNote(state, issue, author, text);
-      if (note) await send(notePayload(state, issue, note));
+    async comment(thread: Noteable, author: User, text: string): Promise<void> {
+      const note = addNote(state, thread, author, text);
+      if (note) await send(notePayload(state, thread, note));
     },
     async edit(issue: Issue, description: string): Promise<void> {
       const previous = issue.description;

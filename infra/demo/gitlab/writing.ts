@@ -1,11 +1,11 @@
 import MarkdownIt from 'markdown-it';
-import type { Issue, Note, State, User } from './state.ts';
+import type { Issue, Note, Noteable, State, User } from './state.ts';
 
 const markdown = new MarkdownIt({ html: true });
 const quickAction = /^\/(close|reopen|label|unlabel|assign|confidential|lock|merge|title)\b ?(.*)$/i;
 
 /** Does what GitLab does with any text that it is given, and returns the text that it keeps. */
-export function interpret(state: State, issue: Issue, author: User, written: string): string {
+export function interpret(state: State, thread: Noteable, author: User, written: string): string {
   const text = written.replaceAll('\r', '');
   const lines: (string | undefined)[] = text.split('\n');
   const record = (effect: string) => state.sideEffects.push({ by: author.username, effect });
@@ -20,8 +20,8 @@ export function interpret(state: State, issue: Issue, author: User, written: str
       record(line);
       lines[at] = undefined;
       if (/^(close|reopen)$/i.test(action ?? ''))
-        setState(state, issue, author, action?.toLowerCase() === 'close' ? 'closed' : 'opened');
-      if (action?.toLowerCase() === 'label') issue.labels.push(argument.replace(/^~/, ''));
+        setState(state, thread, author, action?.toLowerCase() === 'close' ? 'closed' : 'opened');
+      if (action?.toLowerCase() === 'label') thread.labels.push(argument.replace(/^~/, ''));
     }
   }
   return lines
@@ -33,22 +33,22 @@ export function interpret(state: State, issue: Issue, author: User, written: str
 /** A note that holds nothing but commands is not kept. */
 export function addNote(
   state: State,
-  issue: Issue,
+  thread: Noteable,
   author: User,
   written: string,
   internal = false,
 ): Note | undefined {
-  const body = interpret(state, issue, author, written);
+  const body = interpret(state, thread, author, written);
   if (!body) return undefined;
   const note = { id: ++state.lastId, body, author, internal, system: false };
-  issue.notes.push(note);
+  thread.notes.push(note);
   return note;
 }
 
-export function setState(state: State, issue: Issue, author: User, next: Issue['state']): void {
-  if (issue.state === next) return;
-  issue.state = next;
-  issue.notes.push({
+export function setState(state: State, thread: Noteable, author: User, next: Noteable['state']): void {
+  if (thread.state === next) return;
+  thread.state = next;
+  thread.notes.push({
     id: ++state.lastId,
     body: next === 'closed' ? 'closed' : 'reopened',
     author,

@@ -1,4 +1,3 @@
-import { CRC32C } from '@google-cloud/storage';
 import { Hono } from 'hono';
 
 /** As much of Cloud Storage's JSON API as Google's client needs to save and download. */
@@ -6,7 +5,8 @@ export function storageService() {
   const objects = new Map<string, Buffer<ArrayBuffer>>();
   const failure = (code: number, message: string) =>
     Response.json({ error: { code, message } }, { status: code });
-  const checksumOf = (bytes: Buffer) => {
+  const checksumOf = async (bytes: Buffer) => {
+    const { CRC32C } = await import('@google-cloud/storage');
     const checksum = new CRC32C();
     checksum.update(bytes);
     return checksum.toString();
@@ -23,13 +23,18 @@ export function storageService() {
       const bytes = Buffer.from(media.slice(media.indexOf('\r\n\r\n') + 4, -2), 'latin1');
       if (ifGenerationMatch === '0' && objects.has(name)) return failure(412, 'A precondition did not hold');
       objects.set(name, bytes);
-      return context.json({ name, generation: '1', size: String(bytes.length), crc32c: checksumOf(bytes) });
+      return context.json({
+        name,
+        generation: '1',
+        size: String(bytes.length),
+        crc32c: await checksumOf(bytes),
+      });
     })
-    .get('/storage/v1/b/:bucket/o/:name', (context) => {
+    .get('/storage/v1/b/:bucket/o/:name', async (context) => {
       const bytes = objects.get(context.req.param('name'));
       if (!bytes) return failure(404, 'No such object');
       return context.body(bytes, 200, {
-        'x-goog-hash': `crc32c=${checksumOf(bytes)}`,
+        'x-goog-hash': `crc32c=${await checksumOf(bytes)}`,
         'x-goog-stored-content-encoding': 'identity',
       });
     });

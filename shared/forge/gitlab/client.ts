@@ -1,13 +1,13 @@
 import { Gitlab } from '@gitbeaker/core';
 import { createRequesterFn, type RequestOptions } from '@gitbeaker/requester-utils';
 import ky, { isHTTPError } from 'ky';
+import { RefusedToken } from '../forge.ts';
 
 export class GitLabError extends Error {
   readonly status: number;
 
   constructor(request: string, status: number) {
-    const hint = status === 401 ? '; PROOF_GITLAB_TOKEN is wrong or has expired' : '';
-    super(`GitLab answered ${status} to ${request}${hint}`);
+    super(`GitLab answered ${status} to ${request}`);
     this.status = status;
   }
 }
@@ -52,7 +52,11 @@ async function send(endpoint: string, options: RequestOptions = {}) {
       body: await response.json<never>(),
     };
   } catch (error) {
-    throw isHTTPError(error) ? new GitLabError(`${method} ${endpoint}`, error.response.status) : error;
+    if (!isHTTPError(error)) throw error;
+    const refusal = new GitLabError(`${method} ${endpoint}`, error.response.status);
+    // To a merge, 401 means only that we may not merge.
+    if (refusal.status !== 401 || endpoint.endsWith('/merge')) throw refusal;
+    throw new RefusedToken(`${refusal.message}; PROOF_GITLAB_TOKEN is wrong or has expired`);
   }
 }
 

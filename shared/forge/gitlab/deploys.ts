@@ -15,10 +15,12 @@ import {
 } from './schema.ts';
 
 const AT_ONCE = 4;
+/** Where an instance stops listing a diff's files, unless it is set otherwise. */
+const MAX_DIFF_FILES = 1000;
 /** Pipelines that run on the branch's name without being the branch's own. */
 const sideshows = ['merge_request_event', 'external_pull_request_event', 'parent_pipeline'];
 
-type Deploys = Pick<ForgeProject, 'deploy' | 'recentDeploys' | 'changesIn' | 'contains'>;
+type Deploys = Pick<ForgeProject, 'deploy' | 'recentDeploys' | 'changesIn' | 'contains' | 'pathsChanged'>;
 
 /** Deployments to the environment or, with none, passed pipelines on the default branch. */
 export function gitlabDeploys(
@@ -57,9 +59,13 @@ export function gitlabDeploys(
     return (await Promise.all(found.map(asDeploy))).filter((deploy) => deploy !== undefined);
   }
 
+  async function compare(from: string, to: string, straight = false) {
+    const comparison = api.Repositories.compare((await details()).id, from, to, { straight });
+    return comparisonSchema.optional().parse(await unlessMissing(comparison));
+  }
+
   async function commitsBetween(from: string, to: string): Promise<string[] | undefined> {
-    const comparison = await unlessMissing(api.Repositories.compare((await details()).id, from, to));
-    return comparison && comparisonSchema.parse(comparison).commits.map(({ id }) => id);
+    return (await compare(from, to))?.commits.map(({ id }) => id);
   }
 
   /**
@@ -139,5 +145,10 @@ export function gitlabDeploys(
     changesIn: async (deploy, since) => pLimit(AT_ONCE).map(await mergeRequestsIn(deploy, since), changeOf),
     contains: async (commit, ancestor) =>
       commit === ancestor || (await commitsBetween(commit, ancestor))?.length === 0,
+    async pathsChanged(from, to) {
+      const { diffs, compare_timeout } = (await compare(from, to, true)) ?? {};
+      if (!diffs || compare_timeout || diffs.length >= MAX_DIFF_FILES) return undefined;
+      return [...new Set(diffs.flatMap(({ old_path, new_path }) => [old_path, new_path]))];
+    },
   };
 }

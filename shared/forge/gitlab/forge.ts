@@ -5,13 +5,14 @@ import type { Environment } from '../../secret/secrets.ts';
 import type { Forge, Person } from '../forge.ts';
 import { gitlabClient, unlessMissing } from './client.ts';
 import { gitlabDeploys } from './deploys.ts';
+import { gitlabNotes } from './notes.ts';
 import {
   type GitLabProject,
   issueSchema,
   memberSchema,
-  noteSchema,
   personSchema,
   projectSchema,
+  tokenSchema,
   uploadSchema,
 } from './schema.ts';
 
@@ -32,7 +33,13 @@ export function gitlabForge({ gitlab }: Config, environment: Environment): Forge
 
     return {
       ...gitlabDeploys(api, details, project.environment),
+      ...gitlabNotes(api, id),
       self,
+
+      async tokenExpiry() {
+        const token = tokenSchema.optional().parse(await unlessMissing(api.PersonalAccessTokens.show()));
+        return token?.expires_at ?? undefined;
+      },
 
       async roleOf(person) {
         const found = await unlessMissing(
@@ -54,10 +61,6 @@ export function gitlabForge({ gitlab }: Config, environment: Environment): Forge
 
       issue: async (number) =>
         issueSchema.optional().parse(await unlessMissing(api.Issues.show(number, { projectId: await id() }))),
-      note: async (issue, note) =>
-        noteSchema.optional().parse(await unlessMissing(api.IssueNotes.show(await id(), issue, note))),
-      notes: async (issue) =>
-        noteSchema.array().parse(await api.IssueNotes.all(await id(), issue, { perPage: 100 })),
 
       async ownIssues() {
         const newest = {
@@ -78,16 +81,13 @@ export function gitlabForge({ gitlab }: Config, environment: Environment): Forge
         });
       },
 
-      async addNote(issue, body, { membersOnly }) {
-        await api.IssueNotes.create(await id(), issue, body.source, membersOnly ? { internal: true } : {});
-      },
-
       async openIssue({ title, description, labels, confidential }) {
-        await api.Issues.create(await id(), title, {
+        const created = await api.Issues.create(await id(), title, {
           description: description.source,
           labels: labels.join(','),
           confidential,
         });
+        return issueSchema.parse(created);
       },
 
       async uploadImage(filename, png) {

@@ -30,11 +30,13 @@ export const issueSchema = z
     state: z.string(),
     confidential: z.boolean().nullish(),
     author: personSchema,
+    web_url: z.string(),
   })
   .transform(
-    ({ iid, state, confidential, ...rest }): Issue => ({
+    ({ iid, state, confidential, web_url, ...rest }): Issue => ({
       ...rest,
       number: iid,
+      url: web_url,
       open: state !== 'closed',
       confidential: confidential ?? false,
     }),
@@ -43,8 +45,9 @@ export const issueSchema = z
 /** An external tracker's issues have neither field. */
 export const closedIssueSchema = z.object({ iid: z.int().nullish(), project_id: z.int().nullish() });
 
-export const noteSchema = z.object({ body: orEmpty, author: personSchema });
+export const noteSchema = z.object({ id: z.int(), body: orEmpty, author: personSchema });
 export const memberSchema = z.object({ access_level: z.int(), state: z.string().nullish() });
+export const tokenSchema = z.object({ expires_at: z.string().nullish() });
 export const uploadSchema = z.object({ url: z.string() });
 
 const run = z.object({
@@ -63,7 +66,12 @@ export const deploymentSchema = run.extend({
 });
 
 export const commitSchema = z.object({ id: z.string(), message: orEmpty });
-export const comparisonSchema = z.object({ commits: z.array(commitSchema) });
+export const comparisonSchema = z.object({
+  commits: z.array(commitSchema),
+  diffs: z.array(z.object({ old_path: z.string(), new_path: z.string() })).nullish(),
+  /** Also set when the diffs were cut short for their size. */
+  compare_timeout: z.boolean().nullish(),
+});
 
 export const mergeRequestSchema = z.object({
   iid: z.int(),

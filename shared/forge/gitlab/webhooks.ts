@@ -6,6 +6,7 @@ import { required, sameSecret } from '../../function/settings.ts';
 import { parseBody } from '../../function/wrapper.ts';
 import type { Environment } from '../../secret/secrets.ts';
 import type { ForgeEvent, Webhooks } from '../forge.ts';
+import { issueThread, mergeRequestThread } from '../thread.ts';
 
 const SIGNING_PREFIX = 'whsec_';
 const FRESH_SECONDS = 300;
@@ -40,7 +41,8 @@ const payloadSchema = z.discriminatedUnion('object_kind', [
   z.object({
     object_kind: z.literal('note'),
     project,
-    issue: z.object({ iid: id, description: z.string().nullish() }),
+    issue: z.object({ iid: id, description: z.string().nullish() }).nullish(),
+    merge_request: z.object({ iid: id }).nullish(),
     // An edit of a note names its first author as the user, so only a new note can be a command.
     object_attributes: z.object({
       id,
@@ -89,14 +91,16 @@ function read(body: Buffer): ForgeEvent | undefined {
         : undefined;
     }
     case 'note': {
-      const { issue, object_attributes: note } = payload;
+      const { issue, merge_request, object_attributes: note } = payload;
+      const thread = issue ? issueThread(issue.iid) : merge_request && mergeRequestThread(merge_request.iid);
+      if (!thread) return undefined;
       return {
         kind: 'commented',
         project,
-        issue: issue.iid,
+        thread,
         note: note.id,
         text: note.note,
-        description: issue.description ?? undefined,
+        description: issue?.description ?? undefined,
       };
     }
     default:

@@ -72,7 +72,7 @@ describe('which issues a deploy shipped', () => {
       ...Array.from({ length: 12 }, () => ({ request: /./, answer: new Response('{}', { status: 401 }) })),
     );
     await ship(criteria('B'));
-    expect(logs.at(-1)).toMatchObject({
+    expect(logs.findLast(({ severity }) => severity === 'ERROR')).toMatchObject({
       message: 'Task given up',
       error: expect.stringContaining('PROOF_GITLAB_TOKEN'),
     });

@@ -1,7 +1,8 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { latestNight, startNights } from '../../../functions/replay/night.ts';
+import { startNights } from '../../../functions/replay/night.ts';
 import { verify } from '../../../functions/replay/verify.ts';
 import { users } from '../../../infra/demo/gitlab/state.ts';
+import { latestNight } from '../../../shared/roll/nights.ts';
 import { criteria, startService } from '../../support/service.ts';
 
 afterEach(() => vi.useRealTimers());

@@ -3,7 +3,7 @@ import { freePort } from '../../support/ports.ts';
 import { drop, inTurn, never, plain, send } from '../../support/site.ts';
 import { walking } from '../../support/walking.ts';
 
-const { roll, serve } = walking();
+const { roll, serve, walk } = walking();
 const [NEW, OLD] = ['a1b2c3d4e5f60718293a4b5c6d7e8f9012345678', '0ddc0de0ddc0de0ddc0de0ddc0de0ddc0de0ddc0'];
 const seeRooms = [['Open /', 'See "Rooms"']];
 const outcome = ({ checks: [{ verdict, flaky, reason }] }) =>
@@ -105,4 +105,19 @@ describe.concurrent('the commit', () => {
     expect((await roll(site, seeRooms, { commit: NEW })).verdict).toBe('not_checked');
     expect(site.hits('/')).toBe(0);
   });
+});
+
+test.concurrent.for([
+  [['Click "Reserve"', 'See "Booked"'], true],
+  [['See button "Reserve"'], true],
+  [['Select "19:00" in "Time"', 'See "Booked"'], true],
+  [['See "Rooms" in css ".gone"'], true],
+  [['Click "Book"', 'See "Booked"'], undefined],
+  [['See heading "Booked"'], undefined],
+  [['Click "Pay"', 'See "Rooms"'], undefined],
+])('%j fails, and merely for a control that is not found: %s', async ([steps, unfound], { expect }) => {
+  const page =
+    '<h1>Rooms</h1><button>Book</button><button disabled>Pay</button><label>Time <select><option>18:00</select></label>';
+  const attempt = await walk(page, steps);
+  expect([attempt.verdict, attempt.unfound]).toEqual(['failed', unfound]);
 });
