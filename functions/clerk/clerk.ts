@@ -28,7 +28,15 @@ export function clerk(parts: Parts): Route[] {
       let finished = false;
       await underLease(parts.store, lease, async (renew) => {
         finished = await work(
-          { ...parts, project, forge, log, renew, boardUrl: parts.config.board?.url },
+          {
+            ...parts,
+            project,
+            forge,
+            log,
+            renew,
+            hasModel: parts.config.model !== undefined,
+            boardUrl: parts.config.board?.url,
+          },
           task,
         );
       });

@@ -20,6 +20,8 @@ export interface Office {
   queue: Queue;
   log: Log;
   renew: Renew;
+  /** Whether the fixer has anything to work with. */
+  hasModel: boolean;
   boardUrl: string | undefined;
 }
 

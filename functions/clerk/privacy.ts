@@ -17,7 +17,7 @@ export function isForMembersOnly(
   { issuesArePublic, confidential }: Setting,
 ): boolean {
   const quotesPrivatePage = checks.some(
-    ({ signedOut, verdict }) => !signedOut && (verdict !== 'held' || unrepeatable),
+    ({ signedOut, verdict, script }) => !signedOut && (verdict !== 'held' || unrepeatable || script),
   );
   return issuesArePublic && !confidential && quotesPrivatePage;
 }

@@ -1,7 +1,9 @@
 import { readIntact } from '../../shared/blobs/blobs.ts';
+import { suspectsOf } from '../../shared/fix/suspects.ts';
+import { messageOf } from '../../shared/input/problem.ts';
 import { wordsHash } from '../../shared/issue/commands.ts';
-import { savedPlans } from '../../shared/issue/records.ts';
-import { standings } from '../../shared/roll/records.ts';
+import { type SavedPlan, savedPlans } from '../../shared/issue/records.ts';
+import { hasEverHeld, standings } from '../../shared/roll/records.ts';
 import { type Entry, type Roll, readRoll, sameQuestion, withResult } from '../../shared/roll/roll.ts';
 import { short } from '../../shared/roll/verdict.ts';
 import { table } from '../../shared/store/table.ts';
@@ -17,8 +19,9 @@ export interface Case {
   entry: Entry;
   decision: Decision;
   inIncident: boolean;
-  /** The hash of the description that its plan was read from. */
-  words: string;
+  saved: SavedPlan;
+  /** It fails, and has never held. */
+  wantsFix: boolean;
 }
 
 /**
@@ -53,7 +56,9 @@ export async function reportRoll(office: Office, hash: string): Promise<number[]
         entry,
         decision: decide(entry, notice),
         inIncident: notice?.inIncident ?? false,
-        words: saved.words,
+        saved,
+        wantsFix:
+          entry.verdict === 'failed' && !entry.flaky && !!standing && !hasEverHeld(standing, entry.plan),
       });
   }
 
@@ -63,6 +68,14 @@ export async function reportRoll(office: Office, hash: string): Promise<number[]
   for (const one of await setAsideIncident(office, roll, cases)) {
     const outcome = await report(office, roll, one).catch((error) => errors.push(error));
     if (outcome === 'edited') edited.push(one.issue);
+    else if (outcome === undefined && one.wantsFix && office.hasModel && !roll.purpose)
+      await office.queue.enqueue('fixer', {
+        about: 'failure',
+        project: project.id,
+        issue: one.issue,
+        roll: hash,
+        turn: 0,
+      });
   }
   if (errors.length > 0) throw errors[0];
   return edited;
@@ -71,13 +84,13 @@ export async function reportRoll(office: Office, hash: string): Promise<number[]
 async function report(
   office: Office,
   roll: Roll,
-  { issue: number, entry, decision, words }: Case,
+  { issue: number, entry, decision, saved, wantsFix }: Case,
 ): Promise<'edited' | undefined> {
   const { forge, blobs, boardUrl } = office;
   if ('silent' in decision) return;
   const issue = await forge.issue(number);
   if (!issue) return;
-  if (wordsHash(issue.description) !== words) return 'edited';
+  if (wordsHash(issue.description) !== saved.words) return 'edited';
   const [walked, exposure, self] = await Promise.all([
     withResult(blobs, entry),
     forge.exposure(),
@@ -92,6 +105,14 @@ async function report(
   ))
     images.set(frame, await forge.uploadImage(`frame-${short(frame)}.png`, await readIntact(blobs, frame)));
 
+  // A verdict is worth telling without them.
+  const suspects = wantsFix
+    ? await suspectsOf(forge, saved, walked).catch(
+        (error) => void office.log('WARNING', 'No diff to look at', { error: messageOf(error) }),
+      )
+    : undefined;
+  const files = suspects?.map(({ paths }) => paths.at(-1) ?? '') ?? [];
+
   const { plan, shipment, obstacles, verdict } = entry;
   await tell(
     office,
@@ -99,8 +120,8 @@ async function report(
     { about: roll.hash, verdict, plan, shipment, obstacles },
     {
       change: decision.change,
-      note: verdictNote({ roll, walked, ...decision, images, boardUrl, bot: self.username }),
-      membersOnly: isForMembersOnly(walked, setting),
+      note: verdictNote({ roll, walked, ...decision, images, suspects: files, boardUrl, bot: self.username }),
+      membersOnly: isForMembersOnly(walked, setting) || (files.length > 0 && !exposure.codeIsPublic),
     },
   );
 }

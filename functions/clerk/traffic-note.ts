@@ -61,7 +61,7 @@ export function trafficNote(story: TrafficStory): Markdown {
     isDecision && conditionTable(rollback.conditions),
     joined(
       [
-        hash ? sheetLink(md`See the failure on the sheet`, boardUrl, hash) : undefined,
+        hash ? sheetLink(md`See the failure on the sheet`, boardUrl, hash, story.broke?.subject) : undefined,
         tried || undefined,
         hash ? md`roll ${rollback.roll?.sequence}, ${code(hash)}` : undefined,
       ],

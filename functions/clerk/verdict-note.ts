@@ -1,6 +1,15 @@
 import type { IssueChange } from '../../shared/forge/forge.ts';
 import { whereItStopped } from '../../shared/note/failure.ts';
-import { bullets, code, image, joined, type Markdown, md, paragraphs } from '../../shared/note/markdown.ts';
+import {
+  bullets,
+  code,
+  image,
+  joined,
+  listed,
+  type Markdown,
+  md,
+  paragraphs,
+} from '../../shared/note/markdown.ts';
 import { sheetLink } from '../../shared/note/sheet-link.ts';
 import type { CheckResult, Roll, Walked } from '../../shared/roll/roll.ts';
 import { short, type Verdict, worstFirst } from '../../shared/roll/verdict.ts';
@@ -8,6 +17,7 @@ import type { News } from './decide.ts';
 
 const STRIP_LENGTH = 5;
 const MAX_FAILING_FRAMES = 3;
+const MAX_SUSPECTS = 3;
 
 export interface Story {
   roll: Roll;
@@ -16,6 +26,8 @@ export interface Story {
   change: IssueChange;
   /** The address of each frame that has been uploaded. */
   images: Map<string, string>;
+  /** The files that shipped it, likeliest at fault first. */
+  suspects: string[];
   boardUrl: string | undefined;
   bot: string;
 }
@@ -41,12 +53,14 @@ export function framesToShow(checks: CheckResult[], verdict: Verdict): string[] 
 }
 
 export function verdictNote(story: Story): Markdown {
-  const { roll, walked, images, boardUrl } = story;
+  const { roll, walked, images, suspects, boardUrl } = story;
   const strip = [...images.values()].map((url, index) => image(md`Frame ${index + 1}`, url, 180));
   return paragraphs(
     headline(story),
     ...worstFirst(walked.checks).map((check) => checkLines(check, images)),
     walked.verdict === 'held' && joined(strip, ' '),
+    suspects.length > 0 &&
+      md`Of the files that shipped it, look first at ${listed(suspects.slice(0, MAX_SUSPECTS).map((path) => code(path)))}.`,
     advice(story),
     footer(roll, boardUrl, walked.subject),
   );
@@ -55,7 +69,7 @@ export function verdictNote(story: Story): Markdown {
 function headline({ roll, walked: { verdict }, news, change }: Story): Markdown {
   const where = md`on ${code(short(roll.commit ?? ''))} at ${code(roll.url)}`;
   if (verdict === 'held') {
-    const title = news === 'recovery' ? md`Holds again` : md`Held`;
+    const title = news === 'recovery' ? md`Holds now` : md`Held`;
     return md`**${title}** ${where}.${change.state && md` Closed as proven.`}`;
   }
   if (verdict !== 'failed') return md`**Needs a person.** A browser could not settle this ${where}.`;
@@ -64,7 +78,7 @@ function headline({ roll, walked: { verdict }, news, change }: Story): Markdown 
 }
 
 function checkLines(check: CheckResult, images: Map<string, string>): Markdown {
-  const { criterion, verdict, steps, flaky } = check;
+  const { criterion, verdict, steps, flaky, script } = check;
   const stopped = steps.findIndex(({ ok }) => !ok);
   const url = images.get(steps[stopped]?.frame ?? '');
   const why = whereItStopped(check);
@@ -73,6 +87,8 @@ function checkLines(check: CheckResult, images: Map<string, string>): Markdown {
   return paragraphs(
     md`${marks[verdict]} ${code(criterion)}${flaky && md` (flaky: not every try went this way)`}`,
     why && md`> ${why}`,
+    script &&
+      md`A model wrote its steps. To change them, put them under the criterion and edit them there.\n${bullets(script.map((sentence) => code(sentence)))}`,
     clues.length > 0 && md`The page reported:\n${bullets(clues.map((clue) => code(clue)))}`,
     url ? image(md`The frame of step ${stopped + 1}`, url, 560) : undefined,
   );

@@ -21,14 +21,15 @@ export async function obeyComment(desk: Desk, { issue: number, note: noteId, rea
   if (!issue) return;
 
   const id = `comment-${noteId}`;
-  const { written, fields } = await examine(desk, issue);
+  const plans = table(store, savedPlans);
   // An outsider could change the steps between a Developer's reading and ours.
   const unchanged = read === undefined || read === wordsHash(issue.description);
-  const obeyed = await table(store, savedPlans).update([project.id, number], (saved) => {
+  const approved = (command.name === 'prove' && unchanged) || (await plans.get(project.id, number))?.approved;
+  const fields = await examine(desk, issue, { shipment: id, approved });
+  const obeyed = await plans.update([project.id, number], (saved) => {
     if (noteId < (saved?.lastComment ?? 0)) return undefined;
     if (noteId === saved?.lastComment) return saved;
-    const approved = command.name === 'prove' && unchanged ? written : saved?.approved;
-    const next = { ...saved, ...fields(approved), approved, shipment: id, lastComment: noteId };
+    const next = { ...saved, ...fields, lastComment: noteId };
     if (command.name === 'prove') return { ...next, ending: undefined };
     const how = command.name === 'retire' ? 'retired' : 'accepted';
     return {

@@ -13,7 +13,7 @@ export async function examineDeploy(desk: Desk, id: number): Promise<void> {
     if (!deploy) return;
     const changes = await forge.changesIn(deploy, await installedAt(store, project.id));
     const issues = new Set(changes.flatMap(({ closes }) => closes));
-    for (const issue of issues) await savePlan(desk, issue, deploy);
+    for (const issue of issues) await savePlan(desk, issue, deploy, changes);
     for (const change of changes) await retireSuperseded(desk, change, deploy);
     // Last, so that a crash above leaves the deploy for the retry or the sweep.
     await table(store, deploys).create({
@@ -38,18 +38,23 @@ function shippedSince(saved: SavedPlan | undefined, deploy: Deploy): boolean {
   return shipped !== undefined && (shipped.finishedAt - deploy.finishedAt || shipped.deploy - deploy.id) >= 0;
 }
 
-async function savePlan(desk: Desk, number: number, deploy: Deploy): Promise<void> {
+async function savePlan(desk: Desk, number: number, deploy: Deploy, changes: Change[]): Promise<void> {
   const issue = await desk.forge.issue(number);
   if (!issue) return;
-  const { fields } = await examine(desk, issue);
-  await table(desk.store, savedPlans).update([desk.project.id, number], (saved) =>
+  const plans = table(desk.store, savedPlans);
+  const { approved } = (await plans.get(desk.project.id, number)) ?? {};
+  const fields = await examine(desk, issue, { shipment: `deploy-${deploy.id}`, approved });
+  const mergeRequests = changes
+    .filter(({ closes }) => closes.includes(number))
+    .map((change) => change.number);
+  await plans.update([desk.project.id, number], (saved) =>
     shippedSince(saved, deploy)
       ? undefined
       : {
           ...saved,
-          ...fields(saved?.approved),
-          shipment: `deploy-${deploy.id}`,
-          shipped: { commit: deploy.commit, finishedAt: deploy.finishedAt, deploy: deploy.id },
+          ...fields,
+          approved: saved?.approved,
+          shipped: { commit: deploy.commit, finishedAt: deploy.finishedAt, deploy: deploy.id, mergeRequests },
           ending: undefined,
         },
   );

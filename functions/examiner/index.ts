@@ -7,6 +7,8 @@ await cloudFunction('examiner', async (cloud) =>
     store: await cloud.store(),
     blobs: await cloud.blobs(),
     queue: await cloud.queue(),
+    runner: cloud.config().model && (await cloud.runner()),
+    adviser: await cloud.adviser(),
     forge: await cloud.forge(),
   }),
 );

@@ -40,7 +40,7 @@ export function frameKeeper({ blobs, runner, log }: Darkroom) {
   }
 
   return async (
-    { frames, expired: _, ...attempt }: Attempt,
+    { frames, expired: _, missing: __, ...attempt }: Attempt,
     baseline?: KeptAttempt,
   ): Promise<KeptAttempt> => {
     const names = await Promise.all(frames.map(store));

@@ -4,6 +4,7 @@ import type { Site } from '../../shared/config/config.ts';
 import { type Check, planSchema, stepsOf } from '../../shared/plan/plan.ts';
 import { writtenPassword } from '../../shared/plan/review-steps.ts';
 import { referencesIn } from '../../shared/plan/values.ts';
+import { scriptOf } from '../../shared/plan/write-sentence.ts';
 import { type Standing, standings } from '../../shared/roll/records.ts';
 import {
   type CheckResult,
@@ -35,6 +36,7 @@ export function planJudge(darkroom: Darkroom, watch: ReturnType<typeof commitWat
       flaky: dissent !== undefined,
       dissent: dissent && (await keepFrames(dissent)),
       signedOut: seesOnlyWhatAnyoneCan(check, project),
+      script: check.by_model && scriptOf(check),
     };
   }
 
@@ -74,8 +76,8 @@ export function planJudge(darkroom: Darkroom, watch: ReturnType<typeof commitWat
 
   return async (job: Job): Promise<Entry> => {
     const { checks } = await readDocument(blobs, job.plan, planSchema);
-    const walked = watch.doubt() ? undefined : await walkPlan(job, checks);
-    const doubt = await watch.read();
+    const walked = watch.doubt() || job.unready ? undefined : await walkPlan(job, checks);
+    const doubt = (await watch.read()) ?? job.unready;
     const { wavers = false, ...result } =
       walked && !doubt
         ? walked
@@ -101,13 +103,13 @@ export function planJudge(darkroom: Darkroom, watch: ReturnType<typeof commitWat
   };
 }
 
-function unseen({ criterion }: Check, verdict: Verdict, reason: string): CheckResult {
+function unseen({ criterion, by_model }: Check, verdict: Verdict, reason: string): CheckResult {
   return {
     criterion,
     verdict,
     reason,
     flaky: false,
-    signedOut: true,
+    signedOut: by_model !== 'from private pages',
     steps: [],
     cleanup: [],
     consoleErrors: [],
@@ -131,6 +133,7 @@ function disowned(result: CheckResult, reason: string | undefined): CheckResult 
 function seesOnlyWhatAnyoneCan(check: Check, { headers }: Site): boolean {
   const steps = stepsOf(check);
   return (
+    check.by_model !== 'from private pages' &&
     Object.keys(headers).length === 0 &&
     !steps.some((step) => step.do === 'sign_in' || writtenPassword(step)) &&
     !referencesIn(steps).some(({ kind }) => kind === 'secret' || kind === 'totp')

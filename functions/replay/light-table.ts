@@ -27,10 +27,11 @@ function standingAfter(old: Standing | undefined, roll: Roll, entry: Entry): Sta
 
   const joins = entry.verdict === 'held' && !entry.once;
   const proven = joins ? { ...jobSchema.parse(entry), result: entry.result, commit } : old?.proven;
+  const heldPlan = entry.verdict === 'held' ? entry.plan : old?.heldPlan;
   const broken = entry.verdict === 'failed' && proven?.plan === entry.plan;
   const known = old?.last.verdict === 'failed' && (entry.flaky || !old.last.flaky);
   const regressedIn = broken ? (known ? old.regressedIn : sequence) : undefined;
-  return { project, subject: entry.subject, sequence, at, last: entry, proven, regressedIn };
+  return { project, subject: entry.subject, sequence, at, last: entry, proven, regressedIn, heldPlan };
 }
 
 export function lineUpOf(urgent: Job[], routine: Job[] = []): LineUp {

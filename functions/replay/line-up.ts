@@ -33,3 +33,19 @@ export async function lineUpFor(
   // While traffic is pinned nothing closes, so there is nothing to learn from what has failed.
   return replays ? lineUpOf([...pending, ...(pin ? [] : sorted.failed)], sorted.proven) : lineUpOf(pending);
 }
+
+/** Has the examiner write the steps that are missing, now that it can see what shipped. Says whether any are still to come. */
+export async function askForDrafts(
+  { project, store, queue }: Service,
+  roll: string,
+  { urgent }: LineUp,
+): Promise<boolean> {
+  let waiting = false;
+  for (const { issue, unready } of urgent) {
+    const saved = unready && issue && (await table(store, savedPlans).get(project.id, issue));
+    if (!saved || (saved.draftedFor === roll && saved.unready)) continue;
+    await queue.enqueue('examiner', { about: 'draft', project: project.id, issue, roll, turn: 0 });
+    waiting = true;
+  }
+  return waiting;
+}

@@ -5,7 +5,7 @@ import type { Renew } from '../../shared/store/lease.ts';
 import { table } from '../../shared/store/table.ts';
 import { isPin, lastClaimed } from '../../shared/traffic/records.ts';
 import { doubtAbout } from './commit.ts';
-import { lineUpFor } from './line-up.ts';
+import { askForDrafts, lineUpFor } from './line-up.ts';
 import { endNight } from './night.ts';
 import { type Progress, progress } from './progress.ts';
 import { beginRoll, finishRoll } from './roll.ts';
@@ -17,6 +17,9 @@ import { alertIfUnchecked } from './unchecked.ts';
 
 /** Leaves the plans under way, and a rollback's tries, time to end before the task's 30 minutes do. */
 const SITTING_MS = 20 * 60_000;
+
+/** About half an hour. Plans that are still unwritten then are not checked, and stay pending. */
+const MAX_TURNS_FOR_DRAFTS = 75;
 
 type RollTask = TaskAbout<'replay', 'deploy' | 'night' | 'issue' | 'unpinned'>;
 
@@ -101,6 +104,8 @@ async function begin(service: Service, task: RollTask): Promise<Progress | 'noth
     log('INFO', 'Waiting for the deploy', { commit: short(commit), reason: doubt });
     return 'waiting';
   }
+  if (!doubt && task.turn < MAX_TURNS_FOR_DRAFTS && (await askForDrafts(service, id, lineUp)))
+    return 'waiting';
   log(doubt ? 'WARNING' : 'INFO', 'Roll started', { roll: id, commit, plans, reason: doubt });
   return beginRoll(service, id, commit, lineUp, pin && 'pinned');
 }

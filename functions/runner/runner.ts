@@ -15,8 +15,8 @@ export function localRunner(environment: Environment): Runner & { close(): Promi
   const why = (error: unknown) => redactor(secretValues(environment))(asStop(error).message);
 
   const runner: Runner = {
-    walk: ({ site, check, sessions }) =>
-      onStage(theatre, { site, sessions, ...check }, (stage) => walk(stage, check)).catch((error) =>
+    walk: ({ site, check, sessions, outline }) =>
+      onStage(theatre, { site, sessions, ...check }, (stage) => walk(stage, check, outline)).catch((error) =>
         unwalked('not_checked', why(error)),
       ),
 

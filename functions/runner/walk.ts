@@ -7,6 +7,7 @@ import type { Attempt, RequestOf } from '../../shared/runner/runner.ts';
 import { seemsSignedOut, siteWideExcuse } from './excuses.ts';
 import { camera } from './frames/camera.ts';
 import { maskedBoxes } from './frames/masks.ts';
+import { outlineOfPage } from './outline.ts';
 import type { Stage } from './scene.ts';
 import { asStop } from './stage.ts';
 import { openFirstPage, perform, sceneFor } from './steps/perform.ts';
@@ -16,10 +17,11 @@ import { tabOnCourse } from './waiting.ts';
 const MAX_LINE = 300;
 const MAX_REASON = 1000;
 
-/** One attempt at a check: its steps until one stops it, then all of its cleanup. */
+/** One attempt at a check: its steps until one stops it, then all of its cleanup. An outline comes in place of frames. */
 export async function walk(
   stage: Stage,
   { steps, cleanup = [] }: RequestOf<'walk'>['check'],
+  wantsOutline = false,
 ): Promise<Attempt> {
   const { visit, values, site } = stage;
   const { frames, shoot } = camera(stage);
@@ -43,7 +45,7 @@ export async function walk(
     } catch (error) {
       stop = asStop(error);
     }
-    const shot = await shoot(scene);
+    const shot = wantsOutline ? { frame: null } : await shoot(scene);
     const dialogs = visit.takeDialogs();
     return { stop, step, ...shot, ...(dialogs.length > 0 && { dialogs }) };
   }
@@ -60,6 +62,8 @@ export async function walk(
     [...visit.traffic.consoleErrors],
     [...visit.traffic.failedRequests],
   ];
+
+  const outline = wantsOutline ? await outlineOfPage(stage).catch(() => undefined) : undefined;
 
   const cleaned: typeof taken = [];
   for (const step of cleanup) {
@@ -97,6 +101,8 @@ export async function walk(
     steps: taken.map(told),
     cleanup: cleaned.map(told),
     frames,
+    outline,
+    missing: stop instanceof Missing || undefined,
     expired: expired ? account.name : undefined,
   };
 }

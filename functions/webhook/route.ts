@@ -1,4 +1,5 @@
 import { type Config, projectNamed } from '../../shared/config/config.ts';
+import { FIX_BRANCHES } from '../../shared/fix/records.ts';
 import type { ForgeEvent } from '../../shared/forge/forge.ts';
 import { commandTakers, readCommand, wordsHash } from '../../shared/issue/commands.ts';
 import type { Errand } from '../../shared/queue/queue.ts';
@@ -12,6 +13,11 @@ export function route(event: ForgeEvent, config: Config): Errand | undefined {
     case 'default-branch-passed': {
       const isDeploy = event.kind === 'deployed' ? event.environment === environment : !environment;
       return isDeploy ? { to: 'examiner', task: { about: 'deploy', project, deploy: event.id } } : undefined;
+    }
+    case 'branch-tested': {
+      const { branch, delivery: reason } = event;
+      const isFix = branch.startsWith(FIX_BRANCHES) && branch.length < 256;
+      return isFix ? { to: 'guard', task: { about: 'branch', project, branch, reason, turn: 0 } } : undefined;
     }
     case 'issue-edited':
       return {

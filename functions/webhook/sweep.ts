@@ -1,9 +1,13 @@
 import type { Project } from '../../shared/config/config.ts';
 import { installedAt } from '../../shared/config/installation.ts';
+import { fixes, judgements } from '../../shared/fix/records.ts';
 import type { Forge, ForgeEvent } from '../../shared/forge/forge.ts';
 import { deploys } from '../../shared/issue/records.ts';
 import type { Store } from '../../shared/store/store.ts';
 import { table } from '../../shared/store/table.ts';
+
+const FIXES_EVERY_MS = 10 * 60_000;
+const FIXES_FOR_MS = 7 * 24 * 60 * 60_000;
 
 export interface SweepParts {
   store: Store;
@@ -22,6 +26,20 @@ export async function missedEvents({ store, forge }: SweepParts, project: Projec
       id,
       ...(environment ? { kind: 'deployed', environment } : { kind: 'default-branch-passed' }),
     });
+  }
+  return [...events, ...(await openFixes(store, project.id))];
+}
+
+/** Each is judged again now and then, in case its pipeline ended unannounced, or a pause did, or somebody approved it. */
+async function openFixes(store: Store, project: string): Promise<ForgeEvent[]> {
+  const events: ForgeEvent[] = [];
+  const delivery = `sweep-${Math.floor(Date.now() / FIXES_EVERY_MS)}`;
+  for (const { proposal, mergeRequest, at } of await table(store, fixes).newest(50, project)) {
+    const age = Date.now() - at;
+    if (!proposal || !mergeRequest || age < FIXES_EVERY_MS || age > FIXES_FOR_MS) continue;
+    const { outcome } = (await table(store, judgements).get(project, proposal.branch)) ?? {};
+    if (outcome !== 'merged' && outcome !== 'closed')
+      events.push({ kind: 'branch-tested', project: [project], branch: proposal.branch, delivery });
   }
   return events;
 }

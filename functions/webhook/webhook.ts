@@ -1,9 +1,11 @@
 import { alertIfTokenRefused } from '../../shared/alert/alert.ts';
 import type { Config } from '../../shared/config/config.ts';
-import type { ForgeEvent, Webhooks } from '../../shared/forge/forge.ts';
+import type { ForgeEvent, JobTokens, Webhooks } from '../../shared/forge/forge.ts';
+import { once } from '../../shared/function/once.ts';
 import { type Call, json, type Route } from '../../shared/function/wrapper.ts';
 import { messageOf } from '../../shared/input/problem.ts';
 import type { Queue } from '../../shared/queue/queue.ts';
+import { admitJob } from './job.ts';
 import { route } from './route.ts';
 import { missedEvents, type SweepParts } from './sweep.ts';
 
@@ -13,13 +15,14 @@ const MAX_BYTES = 25 * 1024 * 1024;
 interface Parts {
   config: Config;
   webhooks: Webhooks;
+  jobTokens: JobTokens;
   queue: Queue;
-  /** Only the sweep needs these, so a webhook doesn't wait for them to load. */
+  /** Only the sweep and CI jobs need these, so a webhook doesn't wait for them to load. */
   openForSweep(): Promise<SweepParts>;
 }
 
-export function webhook({ config, webhooks, queue, openForSweep }: Parts): Route[] {
-  let sweepParts: SweepParts | undefined;
+export function webhook({ config, webhooks, jobTokens, queue, openForSweep }: Parts): Route[] {
+  const opened = once(openForSweep);
 
   async function accept(event: ForgeEvent | undefined, { log }: Call): Promise<boolean> {
     const errand = event && route(event, config);
@@ -36,8 +39,16 @@ export function webhook({ config, webhooks, queue, openForSweep }: Parts): Route
     return json({ accepted: await accept(webhooks.read(call.body), call) });
   }
 
+  async function receiveJob({ headers }: Call) {
+    const forge = async () => (await opened()).forge;
+    const answer = await admitJob({ config, jobTokens, forge }, headers.authorization ?? '');
+    if ('error' in answer) return json({ error: answer.error }, answer.status);
+    await queue.enqueue('guard', answer);
+    return json({ accepted: true });
+  }
+
   async function sweep(call: Call) {
-    sweepParts ??= await openForSweep();
+    const sweepParts = await opened();
     let failures = 0;
     for (const project of config.projects) {
       try {
@@ -56,6 +67,7 @@ export function webhook({ config, webhooks, queue, openForSweep }: Parts): Route
 
   return [
     { method: 'POST', path: '/', public: true, maxBytes: MAX_BYTES, handle: receive },
+    { method: 'POST', path: '/guard', public: true, handle: receiveJob },
     { method: 'POST', path: '/sweep', handle: sweep },
   ];
 }

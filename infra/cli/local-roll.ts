@@ -17,12 +17,19 @@ import { withRunner } from './with-runner.ts';
 
 const ASK_EVERY_MS = 1000;
 
+/** What a command has at hand as it gathers its plans. */
+export interface Bench extends Home, Darkroom {
+  roll: string;
+  /** Why the site can't be taken to run the commit that was asked for. */
+  doubt(): Promise<string | undefined>;
+}
+
 /** One roll from the command line: the service's own code, with no queue. */
 export async function localRoll(
   invocation: Invocation,
   config: Config | undefined,
   site: Project,
-  jobsIn: (home: Home, project: string) => Promise<Job[]>,
+  jobsIn: (bench: Bench) => Promise<Job[]>,
 ): Promise<Outcome> {
   const commit = invocation.commit?.trim() ?? null;
   if (commit !== null && !/^[0-9a-f]{7,64}$/i.test(commit))
@@ -30,7 +37,6 @@ export async function localRoll(
   const waitSeconds = wholeNumber('--wait', invocation.wait, 0, 86_400) ?? 0;
   const home = openHome(invocation.home ?? DEFAULT_HOME);
   const project = { ...site, id: await historyOf(home, config, invocation) };
-  const jobs = await jobsIn(home, project.id);
 
   return withRunner(async (runner) => {
     const log: Darkroom['log'] = (severity, message, fields) =>
@@ -39,6 +45,8 @@ export async function localRoll(
     if (commit && waitSeconds > 0) await waitFor(darkroom, commit, Date.now() + waitSeconds * 1000);
 
     const id = `${new Date().toISOString().replace(/[-:]|\..*/g, '')}-${randomBytes(3).toString('hex')}`;
+    const doubt = async () => (commit ? doubtAbout(darkroom, commit) : undefined);
+    const jobs = await jobsIn({ ...darkroom, roll: id, doubt });
     let done = 0;
     const roll = await finishRoll(darkroom, await beginRoll(darkroom, id, commit, lineUpOf(jobs)), {
       onEntry: async ({ verdict, source }) =>

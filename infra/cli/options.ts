@@ -7,6 +7,7 @@ export const options = {
   timeout: { type: 'string', takes: 'MS', does: 'how long a step waits (default 5000)' },
   concurrency: { type: 'string', takes: 'N', does: 'checks at once (default: three a core, at most 12)' },
   account: { type: 'string', takes: 'NAME', does: 'sign in first, as an account in the config' },
+  base: { type: 'string', takes: 'REF', does: 'the branch or commit that HEAD is compared with' },
   host: { type: 'string', takes: 'ADDRESS', does: 'where the webhook listens (default 127.0.0.1)' },
   port: { type: 'string', takes: 'N', does: "the webhook's port (default: PORT, else 8080)" },
   'board-port': { type: 'string', takes: 'N', does: "the board's port, on loopback (default: the next one)" },

@@ -19,7 +19,7 @@ async function main(): Promise<number> {
     return exitStatus.fine;
   }
   const { status, json, lines } = await (await request.load()).default(request.invocation);
-  if (request.invocation.json) printJson(json);
+  if (request.invocation.json && json !== undefined) printJson(json);
   else printLines(lines);
   return status;
 }

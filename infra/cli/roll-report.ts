@@ -46,7 +46,7 @@ export async function reportRoll({ blobs, paths }: Home, roll: Roll): Promise<Ou
     lines: [
       ...worstFirst(plans)
         .toReversed()
-        .flatMap((plan) => planLines(plan, pathOf)),
+        .flatMap((plan) => [...plan.checks.flatMap(scriptLines), ...planLines(plan, pathOf)]),
       [['bold', tallyOf(plans)], `. Sheet: ${file}`],
     ],
   };
@@ -75,6 +75,7 @@ function planJson({ source, title, verdict, checks }: Walked, pathOf: PathOf) {
   const checkJson = (check: CheckResult) => ({
     criterion: check.criterion,
     flaky: check.flaky,
+    written_by_model: check.script,
     ...attemptJson(check),
     other_try: check.dissent && attemptJson(check.dissent),
   });
@@ -102,4 +103,14 @@ function planLines({ source, checks }: Walked, pathOf: PathOf): Line[] {
       '',
     ];
   });
+}
+
+function scriptLines({ criterion, script }: CheckResult): Line[] {
+  return script
+    ? [
+        ['A model wrote the steps of ', ['bold', criterion]],
+        ...script.map((sentence) => `  - ${sentence}`),
+        '',
+      ]
+    : [];
 }

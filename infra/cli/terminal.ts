@@ -39,10 +39,11 @@ export function say(...lines: Line[]): void {
   write(process.stderr, lines);
 }
 
+export const endingSignals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
 /** Resolves at Ctrl-C, or when a supervisor asks us to end. */
 export function interruption(): Promise<NodeJS.Signals> {
   return new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
-      process.once(signal, () => resolve(signal));
+    for (const signal of endingSignals) process.once(signal, () => resolve(signal));
   });
 }

@@ -6,7 +6,7 @@ import { type Invocation, type Option, options } from './options.ts';
 import type { Outcome } from './terminal.ts';
 
 interface Command {
-  takes: '' | 'URL' | `${string}...`;
+  takes: '' | 'URL' | '[DIR]' | `${string}...`;
   does: string;
   options: Option[];
   /** Each loads only when it is run, so that `validate` never waits for a browser library. */
@@ -26,6 +26,8 @@ export const commands = new Map<string, Command>([
   ['outline', { takes: 'URL', does: "shows a page's roles, names and labels", options: ['account', 'timeout'], load: () => import('./commands/outline.ts') }],
   ['verify', { takes: '', does: 'checks the chain of rolls, and every frame', options: [], load: () => import('./commands/verify.ts') }],
   ['status', { takes: '', does: 'shows what is live, pinned, paused, pending or stuck', options: [], load: () => import('./commands/status.ts') }],
+  ['guard', { takes: '[DIR]', does: "applies the merge policy's diff conditions to a branch", options: ['base'], load: () => import('./commands/guard.ts') }],
+  ['mcp', { takes: '', does: 'offers outline, validate and run as MCP tools on stdio', options: ['url', 'timeout'], load: () => import('./commands/mcp.ts') }],
   ['serve', { takes: '', does: 'runs every function in one process, against GitLab', options: ['host', 'port', 'board-port'], load: () => import('./commands/serve.ts') }],
 ]);
 
@@ -51,7 +53,7 @@ function help(name = ''): string {
         'Options:',
       ];
   const statuses =
-    'Exit status: 0 held or fine, 1 failed or tampered, 2 bad input, 3 needs a person or not checked.';
+    'Exit status: 0 held, allowed or fine, 1 failed, refused or tampered, 2 bad input, 3 needs a person or not checked.';
   return [...top, ...optionRows(everywhere), '', statuses].join('\n');
 }
 
@@ -84,7 +86,8 @@ export function readInvocation(
     if (!takes && token.value !== undefined) throw refuse(`--${option} takes no value`);
   }
   const most = command.takes.endsWith('...') ? operands.length : command.takes ? 1 : 0;
-  if (command.takes && operands.length === 0) throw refuse(`needs a ${command.takes.replace('...', '')}`);
+  if (/^[A-Z]/.test(command.takes) && operands.length === 0)
+    throw refuse(`needs a ${command.takes.replace('...', '')}`);
   if (operands.length > most) throw refuse(`did not expect "${operands[most]}"`);
   return { load: command.load, invocation: { ...values, operands } as Invocation };
 }

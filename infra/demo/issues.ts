@@ -1,7 +1,16 @@
-/** The three issues that the demo's deploy ships, as a team would write them. */
-export const demoIssues = [
+import { calendarSettings, ticketTemplate } from './app/files.ts';
+
+interface DemoIssue {
+  title: string;
+  description: string;
+  edits: Record<string, string>;
+}
+
+/** The three issues that the demo's deploy ships, as a team would write them, and what each one's merge request changes. */
+export const demoIssues: DemoIssue[] = [
   {
     title: 'Booking a room shows a ticket',
+    edits: { 'app/ticket.html': ticketTemplate },
     description: `Members want something to show at the desk.
 
 ## Acceptance criteria
@@ -16,6 +25,10 @@ export const demoIssues = [
   },
   {
     title: 'Add to calendar starts at the booked time',
+    edits: {
+      'app/calendar.json': calendarSettings,
+      'CHANGELOG.md': '- Bookings can be added to a calendar.\n',
+    },
     description: `People forget their bookings.
 
 ## Acceptance criteria
@@ -30,9 +43,19 @@ export const demoIssues = [
   },
   {
     title: 'Text the librarian when a room is booked',
+    edits: { 'app/desk.json': '{ "text": true }\n' },
     description: `The desk has to unlock the room in time.
 
 ## Acceptance criteria
 - [ ] The librarian gets a text message`,
   },
 ];
+
+export const laterIssue: DemoIssue = {
+  title: 'Show the later closing time',
+  edits: { 'app/hours.json': '{ "closes": "22:00" }\n' },
+  description: `The library stays open an hour longer from this term.
+
+## Acceptance criteria
+- [ ] The header says "open until 22:00"`,
+};

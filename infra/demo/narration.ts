@@ -29,6 +29,14 @@ const tellings: Record<string, (fields: Fields) => string | undefined> = {
       confirmed: 'sees that the rollback helped, and leaves traffic pinned',
       released: `releases the pin, so ${serving} is live`,
     })[String(event)] ?? `traffic: ${event}`,
+  'Prose examined': ({ issue, reason }) =>
+    reason ? `#${issue}: ${reason}` : `asks the model for the steps of #${issue}, and checks its answer`,
+  'Fix opened': ({ issue, mergeRequest, files }) =>
+    `opens !${mergeRequest} for #${issue}, with the model's edit of ${files}`,
+  'Fix declined': ({ issue }) => `opens nothing for #${issue}, and says why`,
+  'Fix merged': ({ mergeRequest, commit }) =>
+    `finds every condition met, and merges !${mergeRequest} at ${short(String(commit))}`,
+  'Fix left for a person': ({ mergeRequest }) => `leaves !${mergeRequest} for a person, with its table`,
   Alert: ({ text }) => `pages the on-call engineer: ${text}`,
 };
 

@@ -1,18 +1,20 @@
 import type { Line } from '../cli/terminal.ts';
+import type { Noteable } from './gitlab/state.ts';
 import type { DemoScene } from './scene.ts';
 
-export type ThreadView = ReturnType<typeof issuesOf>[number];
+export type ThreadView = ReturnType<typeof viewsOf>[number];
 
-export function issuesOf({ gitlab }: DemoScene) {
-  return gitlab.state.issues.map((issue) => {
-    const { iid, title, state, labels } = issue;
+export function viewsOf({ gitlab }: DemoScene, kind: 'issues' | 'mergeRequests') {
+  const threads: Noteable[] = gitlab.state[kind];
+  return threads.map((thread) => {
+    const { iid, title, state, labels } = thread;
     return {
       iid,
       title,
       state,
       labels,
-      url: gitlab.addressOf(issue),
-      notes: gitlab.botNotes(issue).map(({ body }) => body),
+      url: gitlab.addressOf(thread),
+      notes: gitlab.botNotes(thread).map(({ body }) => body),
     };
   });
 }
@@ -25,7 +27,7 @@ export function newNotes(now: ThreadView[], before: ThreadView[]): Line[] {
     return [
       '',
       [
-        ['bold', `#${iid} ${title}`],
+        ['bold', `${url.includes('/issues/') ? '#' : '!'}${iid} ${title}`],
         `  ${state === 'opened' ? 'open' : state}, ${labels.join(', ') || 'no verdict'}`,
       ],
       [['dim', url]],

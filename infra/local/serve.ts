@@ -1,7 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { RequestListener } from 'node:http';
+import { setTimeout } from 'node:timers/promises';
 import { webhookPager } from '../../functions/clerk/alerts.ts';
+import { fixer } from '../../functions/fixer/fixer.ts';
+import { guard } from '../../functions/guard/guard.ts';
+import { gitlabJobTokens } from '../../shared/forge/gitlab/jobs.ts';
+import { adviserOf } from '../../shared/model/adviser.ts';
+import type { Adviser } from '../../shared/model/spending.ts';
 import { connectCloudRun } from '../../shared/traffic/connect.ts';
+import type { TrafficOf } from '../../shared/traffic/traffic.ts';
 // The runner would load these when it first needs them, and a webhook would have to wait.
 import 'playwright-core';
 import '../../functions/runner/files/calendar.ts';
@@ -29,12 +36,15 @@ import { openHome } from './home.ts';
 import { listen, mounted } from './listen.ts';
 
 const TICK_MS = 60_000;
+const WARM_UP_MS = 3000;
 
 export interface ServeOptions {
   config: Config;
   environment: Environment;
   home: string;
   log: Log;
+  /** In place of the config's model. */
+  adviser?: Adviser;
   /** Where GitLab and CI jobs call. */
   host?: string;
   port?: number;
@@ -57,8 +67,22 @@ export async function serve({ environment, log, ...options }: ServeOptions) {
     wrap(routes, { name, log, trusts: async (given) => sameSecret(given, authorization) });
   const config = { ...options.config };
   const [traffic, pager] = [connectCloudRun(environment), webhookPager(config, environment)];
-  const parts = { config, store, blobs, queue, forge, runner, traffic, pager };
-  const hook = host('webhook', webhook({ ...parts, webhooks, openForSweep: async () => parts }));
+  const parts = {
+    config,
+    store,
+    blobs,
+    queue,
+    forge,
+    runner,
+    traffic,
+    pager,
+    adviser: options.adviser ?? adviserOf(config, environment),
+  };
+  await warmUp(parts, log);
+  const hook = host(
+    'webhook',
+    webhook({ ...parts, webhooks, jobTokens: gitlabJobTokens(config), openForSweep: async () => parts }),
+  );
 
   const inside = await listen(
     mounted({
@@ -66,6 +90,8 @@ export async function serve({ environment, log, ...options }: ServeOptions) {
       examiner: host('examiner', examiner(parts)),
       replay: host('replay', replay(parts)),
       clerk: host('clerk', clerk(parts)),
+      fixer: host('fixer', fixer(parts)),
+      guard: host('guard', guard(parts)),
       '': forThisMachine(wrap(board(parts), { name: 'board', log, trusts: async () => true })),
     }),
     options.boardPort,
@@ -99,6 +125,19 @@ export async function serve({ environment, log, ...options }: ServeOptions) {
       await runner.close();
     },
   };
+}
+
+/** Loads now what would otherwise keep a webhook waiting, and finds out early whether Cloud Run answers. */
+async function warmUp({ config, traffic }: { config: Config; traffic: TrafficOf }, log: Log): Promise<void> {
+  if (config.model) await import('openai');
+  const reads = config.projects.map((project) =>
+    traffic(project)
+      ?.read()
+      .catch((error) =>
+        log('WARNING', 'Cloud Run can’t be asked', { project: project.id, error: messageOf(error) }),
+      ),
+  );
+  await Promise.race([Promise.all(reads), setTimeout(WARM_UP_MS, undefined, { ref: false })]);
 }
 
 /** The board has no login. A web page whose own name has been pointed at loopback must not get to read it. */

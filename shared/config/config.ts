@@ -52,7 +52,11 @@ export const projectSchema = strict({
     budget_seconds: z.int().min(0).default(300),
     concurrency: z.int().min(1).max(64).optional(),
   }).prefault({}),
-  guard: strict({ merge: z.boolean().optional(), protect: z.array(text).optional() }).optional(),
+  guard: strict({
+    merge: z.boolean().default(false),
+    protect: z.array(text).default([]),
+    job: strict({ name: text, ref: text.default('proof/fix-*') }).optional(),
+  }).prefault({}),
   rollback: strict({
     service: z
       .string()
@@ -70,10 +74,27 @@ export const projectSchema = strict({
   }).optional(),
 });
 
+const modelSchema = strict({
+  provider: text.transform((name) => name.trim().toLowerCase()).optional(),
+  name: text,
+  url: webAddress.optional(),
+  project: z
+    .string()
+    .regex(/^[\w.:-]+$/, "must be a Google Cloud project's id")
+    .optional(),
+  location: z
+    .string()
+    .regex(/^[a-z\d-]+$/, 'must be a region, or global')
+    .default('global'),
+  max_calls: z.int().min(0).default(60),
+  max_tokens: z.int().min(0).default(500_000),
+  timeout_seconds: z.int().min(1).max(600).default(60),
+}).refine(({ provider, url }) => provider === 'vertex' || url, 'needs a url, or provider: vertex');
+
 export const configSchema = strict({
   gitlab: strict({ url: webAddress }).optional(),
   board: strict({ url: webAddress.optional(), public: z.boolean().optional() }).optional(),
-  model: strict({ provider: text.optional(), name: text, url: webAddress.optional() }).optional(),
+  model: modelSchema.optional(),
   alerts: strict({
     webhook: z
       .string()
@@ -88,6 +109,7 @@ export const configSchema = strict({
 export const siteSchema = z.object(siteFields);
 
 export type Config = z.infer<typeof configSchema>;
+export type ModelSettings = z.infer<typeof modelSchema>;
 export type Project = z.infer<typeof projectSchema>;
 export type Site = z.infer<typeof siteSchema>;
 
@@ -113,10 +135,10 @@ export function projectNamed(
 }
 
 /** Settings that the file may hold but that nothing acts on in this release. */
-export function idleSettings({ model, board, projects }: Config): string[] {
+export function idleSettings({ board, projects }: Config): string[] {
   const set = [
-    { model, 'board.public': board?.public },
-    ...projects.map(({ guard, coldstart, compass }) => ({ guard, coldstart, compass })),
+    { 'board.public': board?.public },
+    ...projects.map(({ coldstart, compass }) => ({ coldstart, compass })),
   ];
   return [
     ...new Set(

@@ -17,6 +17,9 @@ const typedKeys = [
   'preview',
   'auto_retry',
   'drift',
+  'max_calls',
+  'max_tokens',
+  'timeout_seconds',
 ];
 
 export function loadConfig(file: string): Config {

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Project } from '../config/config.ts';
 import type { Markdown } from '../note/markdown.ts';
+import type { ForgeCode } from './code.ts';
 import type { Thread } from './thread.ts';
 
 export interface Person {
@@ -46,6 +47,8 @@ export interface Note {
 export interface Exposure {
   /** Anyone can read an issue that is not confidential. */
   issuesArePublic: boolean;
+  /** Whoever can read an issue can read the code too, and more people may. */
+  codeIsPublic: boolean;
   /** Knowing an upload's address is not enough to see it. */
   uploadsNeedLogin: boolean;
 }
@@ -61,6 +64,9 @@ export class RefusedToken extends Error {}
 
 /** One project on a forge. Every method throws when the forge fails. */
 export interface ForgeProject {
+  code: ForgeCode;
+  job(id: number): Promise<{ name: string; running: boolean } | undefined>;
+
   /** Undefined unless it is a deploy in the project's sense, and succeeded. */
   deploy(id: number): Promise<Deploy | undefined>;
   /** Newest first, at most 100. */
@@ -103,6 +109,7 @@ export type Forge = (project: Project) => ForgeProject;
 export type ForgeEvent = { project: (string | number | undefined)[] } & (
   | { kind: 'deployed'; id: number; environment: string }
   | { kind: 'default-branch-passed'; id: number }
+  | { kind: 'branch-tested'; branch: string; delivery: string }
   | { kind: 'issue-edited'; issue: number; delivery: string }
   | { kind: 'commented'; thread: Thread; note: number; text: string; description?: string }
 );
@@ -112,3 +119,8 @@ export interface Webhooks {
   /** Undefined for all that we don't handle. */
   read(body: Buffer): ForgeEvent | undefined;
 }
+
+/** Says which CI job an Authorization header proves the caller to be, if any. */
+export type JobTokens = (
+  authorization: string,
+) => Promise<(Pick<ForgeEvent, 'project'> & { job: number; branch: string }) | undefined>;

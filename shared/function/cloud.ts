@@ -79,6 +79,11 @@ export function cloudParts(environment: Environment) {
       return connectCloudRun(environment);
     },
 
+    async adviser() {
+      const { adviserOf } = await import('../model/adviser.ts');
+      return adviserOf(config(), environment);
+    },
+
     async runner() {
       const [{ IdTokenClient }, { remoteRunner }] = await Promise.all([
         import('google-auth-library'),

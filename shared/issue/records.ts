@@ -34,7 +34,16 @@ const savedPlanSchema = jobSchema.extend({
   /** The hash of the description that it was read from. */
   words: z.string(),
   /** The newest deploy that shipped it. */
-  shipped: z.object({ commit: z.string(), finishedAt: z.number(), deploy: z.int() }).optional(),
+  shipped: z
+    .object({
+      commit: z.string(),
+      finishedAt: z.number(),
+      deploy: z.int(),
+      mergeRequests: z.array(z.int()).optional(),
+    })
+    .optional(),
+  /** The last roll for which the model was asked to write its steps. */
+  draftedFor: z.string().optional(),
   /** The plan that a Developer approved with `prove`. */
   approved: z.string().optional(),
   /** The newest comment obeyed, so that an older one delivered late is not. */

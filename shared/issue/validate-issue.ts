@@ -9,7 +9,7 @@ import { type Line, linesOf } from './lines.ts';
 import { criterionId } from './sections.ts';
 
 const MAX_CHARACTERS = 1024 * 1024;
-const IN_PROSE = 'It is written in prose, with no steps under it for a browser to follow';
+export const IN_PROSE = 'It is written in prose, with no steps under it for a browser to follow';
 const UNNAMED = 'The steps in the proof fence';
 
 /** Reads an issue's description as a plan, with one check for each criterion. */

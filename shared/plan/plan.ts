@@ -13,16 +13,25 @@ export const checkOptions = {
   viewport: oneOf('viewport', ['desktop', 'phone']).optional(),
 };
 
+/** Set by us alone, with what the model was shown. */
+const by_model = z.enum(['from public pages', 'from private pages']).optional();
+
 export const walkedCheckSchema = strict({
   criterion: text,
+  by_model,
   ...checkOptions,
   steps: z.array(stepSchema),
   cleanup: z.array(stepSchema).optional(),
 });
 
+export const checkSchema = z.union([
+  walkedCheckSchema,
+  strict({ criterion: text, by_model, needs_person: text }),
+]);
+
 export const planSchema = strict({
   title: text.optional(),
-  checks: z.array(z.union([walkedCheckSchema, strict({ criterion: text, needs_person: text })])),
+  checks: z.array(checkSchema),
 });
 
 /** A check that a browser can walk. */

@@ -1,4 +1,5 @@
 import { commonClauses, fieldOf, forms, slotKind } from './grammar.ts';
+import type { WalkedCheck } from './plan.ts';
 import type { Step } from './step.ts';
 import { targetSentence } from './target-sentence.ts';
 import { quote } from './tokens.ts';
@@ -18,6 +19,15 @@ export function sentenceOf(step: Step): string {
       const slot = writeSlot(step, field, fields[field]);
       return slot && ` ${slot}`;
     });
+}
+
+/** The lines that, put under the criterion in an issue, give a model's check. */
+export function scriptOf({ viewport, steps, cleanup = [] }: WalkedCheck): string[] {
+  return [
+    ...(viewport === 'phone' ? ['On a phone'] : []),
+    ...steps.map(sentenceOf),
+    ...cleanup.map((step) => `Afterwards: ${sentenceOf(step)}`),
+  ];
 }
 
 function writeSlot(step: Step, field: string, value: unknown): string {

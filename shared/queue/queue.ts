@@ -16,6 +16,7 @@ export const taskSchemas = {
     z.object({ about: z.literal('deploy'), project, deploy: id }),
     z.object({ about: z.literal('edit'), project, issue: id, delivery: z.string() }),
     z.object({ about: z.literal('comment'), project, issue: id, note: id, read: z.string().optional() }),
+    z.object({ about: z.literal('draft'), project, issue: id, roll: z.string(), turn }),
   ]),
   replay: z.discriminatedUnion('about', [
     z.object({ about: z.literal('deploy'), project, deploy: id, turn }),
@@ -34,6 +35,14 @@ export const taskSchemas = {
     z.object({ about: z.literal('alert'), project, id: z.string(), turn }),
     z.object({ about: z.literal('watch'), project, hour: z.string(), turn }),
   ]),
+  fixer: z.object({ about: z.literal('failure'), project, issue: id, roll: z.string(), turn }),
+  guard: z.object({
+    about: z.literal('branch'),
+    project,
+    branch: z.string().max(255),
+    reason: z.string(),
+    turn,
+  }),
 };
 
 export type Worker = keyof typeof taskSchemas;
@@ -61,10 +70,10 @@ export function taskBody<W extends Worker>(to: W, task: Task<W>): string {
 const MAX_TURNS = 3000;
 
 /** Puts a task back for later, soon at first and then every half minute. */
-export function comeBackLater<W extends 'replay' | 'clerk'>(
+export function comeBackLater<W extends Worker>(
   queue: Queue,
   to: W,
-  task: Task<W>,
+  task: Task<W> & { turn: number },
 ): Promise<void> {
   if (task.turn >= MAX_TURNS) throw new Error(`The task has waited for ${MAX_TURNS} turns`);
   return queue.enqueue(to, { ...task, turn: task.turn + 1 }, Math.min(1 + task.turn, 30));

@@ -22,6 +22,8 @@ const standingSchema = z.object({
   last: entrySchema,
   /** Its place on the light table: the plan as it last held, and that roll's frames. */
   proven: jobSchema.extend({ result: blobName, commit: z.string().nullable() }).optional(),
+  /** The last plan that held, even if only once or on a deploy that was undone. */
+  heldPlan: blobName.optional(),
   /** The sequence of the roll in which the proven plan stopped holding. */
   regressedIn: z.int().optional(),
   /** Its deploy was rolled back, so the verdict is no longer about production. */
@@ -34,3 +36,8 @@ export const standings = kind('standings', standingSchema, {
 });
 
 export type Standing = z.infer<typeof standingSchema>;
+
+/** A fix is for a new feature that doesn't work yet. What once worked and has broken needs a person. */
+export function hasEverHeld({ heldPlan, proven }: Standing, plan: string): boolean {
+  return heldPlan === plan || proven?.plan === plan;
+}

@@ -40,6 +40,8 @@ const checkResult = keptAttempt.extend({
   dissent: keptAttempt.optional(),
   /** It saw only what any visitor of the site can see. */
   signedOut: z.boolean(),
+  /** All of its sentences, if a model wrote them. */
+  script: z.array(z.string()).optional(),
 });
 
 export const planResultSchema = z.object({
@@ -60,6 +62,8 @@ export const jobSchema = z.object({
   shipment: z.string().optional(),
   /** Which lines of the issue can't be read, or why it has no checks. */
   obstacles: z.array(z.string()).optional(),
+  /** Why a model has yet to write some of its steps. Until it has, the plan is not checked. */
+  unready: z.string().optional(),
 });
 
 export const entrySchema = jobSchema.extend({

@@ -36,16 +36,6 @@ const session = z.object({
 /** `frame` is an index into the attempt's frames, so that an unchanged one travels once. */
 const walkedSteps = z.array(stepFacts.extend({ frame: z.int().nullable() }));
 
-const attempt = attemptFacts.extend({
-  steps: walkedSteps,
-  cleanup: walkedSteps,
-  frames: z.array(png),
-  /** The account whose session the site no longer took. */
-  expired: z.string().optional(),
-});
-
-const failure = z.object({ failure: z.string() });
-
 const outlineNode = z.object({
   depth: z.int(),
   role: z.string(),
@@ -53,10 +43,31 @@ const outlineNode = z.object({
   details: z.array(z.string()),
 });
 
+const outline = z.object({ url: z.string(), title: z.string(), nodes: z.array(outlineNode) });
+
+const attempt = attemptFacts.extend({
+  steps: walkedSteps,
+  cleanup: walkedSteps,
+  frames: z.array(png),
+  /** The account whose session the site no longer took. */
+  expired: z.string().optional(),
+  /** It stopped at a target that is not on the page. */
+  missing: z.boolean().optional(),
+  /** The page on which the steps ended, if that was asked for. */
+  outline: outline.optional(),
+});
+
+const failure = z.object({ failure: z.string() });
+
 /** Everything that the runner can be asked, with its answer. */
 export const runnerCalls = {
   walk: {
-    request: z.object({ site, check: walkedCheckSchema, sessions: z.record(z.string(), session) }),
+    request: z.object({
+      site,
+      check: walkedCheckSchema,
+      sessions: z.record(z.string(), session),
+      outline: z.boolean().optional(),
+    }),
     answer: attempt,
   },
   signIn: {
@@ -65,7 +76,7 @@ export const runnerCalls = {
   },
   outline: {
     request: z.object({ site, address: z.string(), account: z.string().optional() }),
-    answer: z.union([z.object({ url: z.string(), title: z.string(), nodes: z.array(outlineNode) }), failure]),
+    answer: z.union([outline, failure]),
   },
   readCommit: {
     request: z.object({ site }),
@@ -86,6 +97,7 @@ export type Runner = { [Name in CallName]: (request: RequestOf<Name>) => Promise
 
 export type Attempt = z.infer<typeof attempt>;
 export type Session = z.infer<typeof session>;
+export type Outline = z.infer<typeof outline>;
 export type OutlineNode = z.infer<typeof outlineNode>;
 
 /** An attempt that never got as far as a step. */

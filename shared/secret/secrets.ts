@@ -1,6 +1,7 @@
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 const PREFIX = 'PROOF_SECRET_';
+const ownSecrets = ['PROOF_GITLAB_TOKEN', 'PROOF_WEBHOOK_SECRET', 'PROOF_MODEL_KEY'];
 
 export function secretVariable(name: string): string {
   return PREFIX + name.toUpperCase();
@@ -14,8 +15,6 @@ export function secretIn(environment: Environment, variable: string): string | u
 /** Every value that must not be shown. */
 export function secretValues(environment: Environment): string[] {
   return Object.keys(environment)
-    .filter(
-      (name) => name.startsWith(PREFIX) || name === 'PROOF_GITLAB_TOKEN' || name === 'PROOF_WEBHOOK_SECRET',
-    )
+    .filter((name) => name.startsWith(PREFIX) || ownSecrets.includes(name))
     .flatMap((name) => secretIn(environment, name) ?? []);
 }

@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { setScene } from '../../infra/demo/scene.ts';
+import { repositoryIn } from '../support/git.ts';
 import { freePort } from '../support/ports.ts';
 import { header, median, PROOF, row, scratch, timed } from './measure.ts';
 
@@ -45,22 +46,36 @@ async function validateRows() {
     row(`\`proof validate ${name}\``, `${ms(times[index])}, ${(times[index] / bare).toFixed(1)}x`);
 }
 
+async function guardRow() {
+  const paths = Array.from({ length: 3000 }, (_, number) => `src/part-${number % 50}/file-${number}.ts`);
+  const filled = (word) => Object.fromEntries(paths.map((path) => [path, `${word} ${path}\n`.repeat(20)]));
+  const { folder, commit } = repositoryIn(scratch(), filled('before'));
+  commit(filled('after'));
+  const times = [];
+  for (let round = 0; round < 11; round++)
+    times.push((await timed([PROOF, 'guard', '--base', 'main'], { cwd: folder }, 1)).seconds);
+  row('`proof guard`, 3,000 changed files', ms(median(times)));
+}
+
 /** Fifty new events a second at `proof serve`, from its first roll's start until the last issue is told. */
 async function webhookRow() {
   const [scene, folder, port] = [await setScene(), scratch(), await freePort()];
   const { gitlab, issues } = scene;
-  for (let count = 0; count < 30; count++)
-    issues.push(gitlab.openIssue(issues[0].title, issues[0].description));
   writeFileSync(join(folder, 'proof.yml'), JSON.stringify(scene.config));
   const server = spawn(process.execPath, [PROOF, 'serve', '--port', port, '--board-port', 0], {
     cwd: folder,
-    env: { ...process.env, ...scene.secrets },
+    env: { ...process.env, ...scene.secrets, ...scene.google.environment },
     stdio: 'ignore',
   });
   const url = `http://127.0.0.1:${port}/webhook`;
   while (!(await fetch(url).catch(() => false))) await setTimeout(100);
 
-  const deploy = scene.ship(url);
+  scene.hookUp(url);
+  for (let count = 0; count < 30; count++) {
+    issues.push(gitlab.openIssue(issues[0].title, issues[0].description));
+    gitlab.merge({ title: `Closes #${issues.at(-1).iid}` });
+  }
+  const deploy = await scene.ship();
   await gitlab.send(deploy);
   const answers = [];
   while (gitlab.botNotes(issues.at(-1)).length === 0) {
@@ -84,6 +99,7 @@ async function webhookRow() {
 export default async function commandsBench({ rounds }) {
   header('What', 'Median');
   await validateRows();
+  await guardRow();
   const [demo] = await medians(rounds, scratch(), [PROOF, 'demo', '--once']);
   row('`proof demo --once`', `${demo.toFixed(1)} s`);
   await webhookRow();

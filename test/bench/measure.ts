@@ -21,8 +21,8 @@ export function scratch() {
   return folder;
 }
 
-/** Runs Node to its end, and throws unless all went well. */
-export async function timed(args, options = {}) {
+/** Runs Node to its end, and throws unless that has the status expected. */
+export async function timed(args, options = {}, expected = 0) {
   const start = performance.now();
   const child = spawn(process.execPath, args, options);
   const [stdout, stderr, [status]] = await Promise.all([
@@ -30,7 +30,7 @@ export async function timed(args, options = {}) {
     text(child.stderr),
     once(child, 'close'),
   ]);
-  if (status !== 0)
+  if (status !== expected)
     throw new Error(`${args.join(' ')} ended with status ${status}:\n${(stderr + stdout).slice(-3000)}`);
   return { seconds: (performance.now() - start) / 1000, stdout };
 }

@@ -10,8 +10,8 @@ import { expectDemoVerdicts } from '../support/demo-verdicts.ts';
 import { freePort } from '../support/ports.ts';
 import { folderWith } from '../support/scratch.ts';
 
-const names = ['webhook', 'examiner', 'validate', 'runner', 'replay', 'clerk', 'board'];
-const needGitLab = ['webhook', 'examiner', 'replay', 'clerk'];
+const names = ['webhook', 'examiner', 'validate', 'runner', 'replay', 'clerk', 'fixer', 'guard', 'board'];
+const needGitLab = ['webhook', 'examiner', 'replay', 'clerk', 'fixer', 'guard'];
 
 describe.skipIf(!hasFirestore)('each function on a functions-framework server of its own', () => {
   const urls = {};
@@ -104,11 +104,14 @@ describe.skipIf(!hasFirestore)('each function on a functions-framework server of
     expect(scene.gitlab.requests.slice(before).filter((request) => !request.startsWith('GET'))).toEqual([]);
   }, 120_000);
 
-  test('a bad deploy is rolled back under the identity of the function itself', async () => {
-    await acts.find(({ title }) => title.includes('breaks')).play(scene, () => {});
-    await drained();
+  test("the fix merges, and a bad deploy is rolled back under the function's own identity", async () => {
+    for (const { play } of acts.slice(1, 3)) {
+      await play({ ...scene, tell() {}, quiet: drained });
+      await drained();
+    }
+    expect(scene.issues.map(({ state }) => state)).toEqual(['opened', 'closed', 'closed']);
     expect([scene.run.state.traffic, scene.pager.pages.length]).toEqual([
-      [{ revision: 'rooms-00001', percent: 100 }],
+      [{ revision: 'rooms-00002', percent: 100 }],
       1,
     ]);
   }, 120_000);
@@ -118,6 +121,8 @@ describe.skipIf(!hasFirestore)('each function on a functions-framework server of
     ['replay', '/'],
     ['replay', '/night'],
     ['clerk', '/'],
+    ['fixer', '/'],
+    ['guard', '/'],
     ['runner', '/walk'],
     ['webhook', '/sweep'],
   ])('%s refuses %s to all but our own service account', async (name, path) => {

@@ -7,16 +7,25 @@ import { expectDemoVerdicts } from '../support/demo-verdicts.ts';
 import { freePort } from '../support/ports.ts';
 import { folderWith } from '../support/scratch.ts';
 
-test('proof demo --once gives three verdicts, rolls a bad deploy back, and lets its fix go live', async () => {
+test('proof demo --once gives verdicts, merges one fix and not another, and rolls a bad deploy back', async () => {
   const folder = folderWith();
   const { status, json, stderr } = await proof(folder, 'demo --once --json');
   expect(status, stderr).toBe(0);
-  const [shipped, broken, mended] = json.acts;
-  expectDemoVerdicts(shipped.issues);
-  expect([broken, mended].map(({ serving, issues: [ticket] }) => [serving, ticket.state])).toEqual([
-    ['rooms-00001', 'opened'],
-    ['rooms-00003', 'closed'],
+  expectDemoVerdicts(json.acts[0].issues);
+  expect(
+    json.acts.map(({ serving, issues }) => `${serving}: ${issues.map(({ state }) => state).join(' ')}`),
+  ).toEqual([
+    'rooms-00001: closed opened closed',
+    'rooms-00002: closed closed closed',
+    'rooms-00002: opened closed closed',
+    'rooms-00004: closed closed closed',
+    'rooms-00005: closed closed closed opened',
   ]);
+  expect(json.merge_requests.filter(({ labels }) => labels.includes('proof::fix'))).toMatchObject([
+    { state: 'merged' },
+  ]);
+  expect(json.issues[3].notes[1]).toContain('.gitlab-ci.yml is the pipeline');
+  expect(stderr).toContain('a stand-in serves recorded');
   expect(json.alerts).toEqual([
     expect.stringMatching(/Rolled back.*For undefined/s),
     expect.stringContaining('Pin released'),
@@ -24,7 +33,7 @@ test('proof demo --once gives three verdicts, rolls a bad deploy back, and lets 
   expect(stderr).toContain('reopens #2');
   expect((await proof(folder, `verify --json --home ${json.home}`)).json).toEqual({
     ok: true,
-    rolls: 7,
+    rolls: 9,
     problems: [],
   });
 }, 120_000);

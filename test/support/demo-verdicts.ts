@@ -12,5 +12,5 @@ export function expectDemoVerdicts(issues) {
   expect(held).toMatch(/\/rolls\/[0-9a-f]{64}\?plan=issue-1/);
   expect(failed).toContain('expected `an event at 18:00 in Asia/Kolkata`, found `23:30`');
   expect(failed).toContain('![The frame of step 7](/uploads/');
-  expect(forPerson).toContain('written in prose');
+  expect(forPerson).toContain('arrives on a phone');
 }

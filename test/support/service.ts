@@ -2,20 +2,25 @@ import { expect, onTestFinished } from 'vitest';
 import { webhookPager } from '../../functions/clerk/alerts.ts';
 import { clerk } from '../../functions/clerk/clerk.ts';
 import { examiner } from '../../functions/examiner/examiner.ts';
+import { fixer } from '../../functions/fixer/fixer.ts';
+import { guard } from '../../functions/guard/guard.ts';
 import { replay } from '../../functions/replay/replay.ts';
 import { webhook } from '../../functions/webhook/webhook.ts';
 import { startGitLab } from '../../infra/demo/gitlab/gitlab.ts';
 import { writeFederationFiles } from '../../infra/demo/google/federation.ts';
 import { startGoogle } from '../../infra/demo/google/google.ts';
 import { startRunService } from '../../infra/demo/google/run.ts';
+import { startModel } from '../../infra/demo/model.ts';
 import { startPager } from '../../infra/demo/pager.ts';
 import { openHome } from '../../infra/local/home.ts';
 import { listen } from '../../infra/local/listen.ts';
 import { configSchema } from '../../shared/config/config.ts';
 import { installedAt } from '../../shared/config/installation.ts';
 import { gitlabForge } from '../../shared/forge/gitlab/forge.ts';
+import { gitlabJobTokens } from '../../shared/forge/gitlab/jobs.ts';
 import { gitlabWebhooks } from '../../shared/forge/gitlab/webhooks.ts';
 import { wrap } from '../../shared/function/wrapper.ts';
+import { adviserOf } from '../../shared/model/adviser.ts';
 import { sentenceOf } from '../../shared/plan/write-sentence.ts';
 import { RETRY_HEADER, taskBody } from '../../shared/queue/queue.ts';
 import { unwalked } from '../../shared/runner/runner.ts';
@@ -36,7 +41,7 @@ function scriptedRunner(production, run) {
     signIn: async () => ({ session: {} }),
     compare: async () => ({ changed: 0.5 }),
     async walk({ site, check: { steps } }) {
-      const feature = steps.at(-1).text;
+      const feature = steps.at(-1).text ?? 'a look';
       production.walked.push(feature);
       await production.onWalk?.(site, steps);
       const fault = production.faults[feature] ?? production.bugs[commitAt(site)]?.[feature];
@@ -70,9 +75,17 @@ async function startCloudRun() {
 }
 
 /** The real handlers, store and GitLab adapter, with a queue that the test steps through and a scripted runner. */
-export async function startService({ gitlab: settings, secret = 'token', rollback, ...more } = {}) {
+export async function startService({
+  gitlab: settings,
+  secret = 'token',
+  rollback,
+  model: replyTo,
+  limits,
+  ...more
+} = {}) {
   const gitlab = await startGitLab(settings);
   const pager = await startPager();
+  const model = replyTo && (await startModel(replyTo));
   const { run, google, ...cloud } = rollback ? await startCloudRun() : {};
   const project = {
     id: 'library/rooms',
@@ -85,6 +98,7 @@ export async function startService({ gitlab: settings, secret = 'token', rollbac
     gitlab: { url: gitlab.url },
     board: { url: 'https://board.example' },
     alerts: { webhook: '[[secret.PAGER]]' },
+    model: model && { url: model.url, name: 'scripted', ...limits },
     projects: [project],
   });
   const production = {
@@ -133,22 +147,39 @@ export async function startService({ gitlab: settings, secret = 'token', rollbac
     store: fragile(home.store, 'create', 'replace'),
     blobs: fragile(home.blobs, 'put'),
     queue: fragile(queue, 'enqueue'),
-    forge: (one) => fragile(forge(one), 'changeIssue', 'addNote', 'editNote', 'openIssue', 'uploadImage'),
+    forge(one) {
+      const real = forge(one);
+      const code = fragile(real.code, 'commit', 'openMergeRequest', 'merge');
+      return { ...fragile(real, 'changeIssue', 'addNote', 'editNote', 'openIssue', 'uploadImage'), code };
+    },
+    adviser: adviserOf(config, environment),
     runner: scriptedRunner(production, run),
     traffic: (one) => traffic(one) && fragile(traffic(one), 'route'),
     pager: webhookPager(config, environment),
   };
   const log = (severity, message, fields) => logs.push({ severity, message, ...fields });
-  const routes = { examiner: examiner(parts), replay: replay(parts), clerk: clerk(parts) };
+  const routes = {
+    examiner: examiner(parts),
+    replay: replay(parts),
+    clerk: clerk(parts),
+    fixer: fixer(parts),
+    guard: guard(parts),
+  };
   const hook = await listen(
     wrap(
-      webhook({ ...parts, queue, webhooks: gitlabWebhooks(environment), openForSweep: async () => parts }),
+      webhook({
+        ...parts,
+        queue,
+        webhooks: gitlabWebhooks(environment),
+        jobTokens: gitlabJobTokens(config),
+        openForSweep: async () => parts,
+      }),
       { name: 'webhook', log, trusts: async () => true },
     ),
   );
   gitlab.hooks.push({ url: hook.url, secret });
   await installedAt(home.store, project.id);
-  onTestFinished(() => Promise.all([gitlab.close(), hook.close(), pager.close()]));
+  onTestFinished(() => Promise.all([gitlab.close(), hook.close(), pager.close(), model?.close()]));
 
   async function deliver(task) {
     const headers = { [RETRY_HEADER]: String(task.retries) };
@@ -200,6 +231,7 @@ export async function startService({ gitlab: settings, secret = 'token', rollbac
       merge,
       run,
       google,
+      model,
     },
     pages: pager.pages,
     closePager: pager.close,

@@ -1,24 +1,24 @@
 import { mkdirSync, mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { adviserOf } from '../../../shared/model/adviser.ts';
 import { acts, type Tell } from '../../demo/acts.ts';
 import { writeFederationFiles } from '../../demo/google/federation.ts';
 import { narrator } from '../../demo/narration.ts';
 import { setScene } from '../../demo/scene.ts';
-import { issuesOf, newNotes } from '../../demo/threads.ts';
+import { newNotes, viewsOf } from '../../demo/threads.ts';
 import { homePaths } from '../../local/home.ts';
 import { serve } from '../../local/serve.ts';
 import type { Invocation } from '../options.ts';
-import { DEFAULT_HOME } from '../project.ts';
+import { configOf, DEFAULT_HOME } from '../project.ts';
 import { exitStatus, interruption, type Outcome, printLines, say } from '../terminal.ts';
 
 const GIVE_UP_MS = 120_000;
+const GIVE_UP_ON_MODEL_MS = 900_000;
 
-export default async function demo({
-  once,
-  json,
-  home: parent = DEFAULT_HOME,
-}: Invocation): Promise<Outcome> {
+export default async function demo(invocation: Invocation): Promise<Outcome> {
+  const { once, json, home: parent = DEFAULT_HOME } = invocation;
+  const model = configOf(invocation)?.model;
   const start = Date.now();
   const tell: Tell = (who, what) =>
     say([
@@ -37,27 +37,45 @@ export default async function demo({
     PROOF_RUN_ENDPOINT: scene.google.url,
     GOOGLE_APPLICATION_CREDENTIALS: writeFederationFiles(home, scene.google.url),
   };
-  const serving = await serve({ config: scene.config, environment, home, log: narrator(tell) });
+  const serving = await serve({
+    config: scene.config,
+    environment,
+    home,
+    log: narrator(tell),
+    // A configured model keeps the identity that the stand-in for Cloud Run has taken over.
+    adviser: model && adviserOf({ ...scene.config, model }, process.env),
+  });
   scene.hookUp(serving.webhookUrl);
   await serving.swept;
   say(
     [['bold', 'Proof of Done'], ': does what shipped work in production?'],
     `The browser and the functions are real. GitLab, Cloud Run and the pager are stand-ins. The app is at ${scene.run.url}`,
+    model
+      ? `The model is ${model.name}.`
+      : 'No model is configured, so a stand-in serves recorded, model-written replies.',
   );
 
+  async function quiet(): Promise<void> {
+    const deadline = Date.now() + (model ? GIVE_UP_ON_MODEL_MS : GIVE_UP_MS);
+    while (serving.unfinished() > 0 && Date.now() < deadline) await setTimeout(20);
+  }
+  const threads = () => [...viewsOf(scene, 'mergeRequests'), ...viewsOf(scene, 'issues')];
   const played = [];
   for (const [index, { title, play }] of acts.entries()) {
-    const [before, begun] = [issuesOf(scene), Date.now()];
+    const before = threads();
     say('', [['bold', `${index + 1}. ${title}`]]);
-    await play(scene, tell);
-    while (serving.unfinished() > 0 && Date.now() - begun < GIVE_UP_MS) await setTimeout(20);
-    const issues = issuesOf(scene);
-    if (!json) printLines(newNotes(issues, before));
-    played.push({ title, serving: scene.run.revisionAt(scene.run.url)?.name, issues });
+    await play({ ...scene, tell, quiet });
+    await quiet();
+    if (!json) printLines(newNotes(threads(), before));
+    played.push({
+      title,
+      serving: scene.run.revisionAt(scene.run.url)?.name,
+      issues: viewsOf(scene, 'issues'),
+    });
     if (serving.unfinished() > 0) break;
   }
 
-  const issues = issuesOf(scene);
+  const issues = viewsOf(scene, 'issues');
   const isDone = serving.unfinished() === 0 && issues.every(({ notes }) => notes.length > 0);
   say('', `Check the chain and every frame with: proof verify --home ${home}`);
   if (!once) {
@@ -67,7 +85,13 @@ export default async function demo({
   await serving.stop();
   return {
     status: isDone ? exitStatus.fine : exitStatus.undecided,
-    json: { home, issues, acts: played, alerts: scene.pager.pages },
+    json: {
+      home,
+      issues,
+      merge_requests: viewsOf(scene, 'mergeRequests'),
+      acts: played,
+      alerts: scene.pager.pages,
+    },
     lines: [],
   };
 }

@@ -1,7 +1,7 @@
 import { accountNamed, originsOf } from '../../../shared/config/config.ts';
 import { BadInput } from '../../../shared/input/problem.ts';
 import { unknown } from '../../../shared/input/words.ts';
-import { quote } from '../../../shared/plan/tokens.ts';
+import { outlineLine } from '../../../shared/runner/outline-text.ts';
 import type { OutlineNode } from '../../../shared/runner/runner.ts';
 import type { Invocation } from '../options.ts';
 import { checkedAddress, configOf, projectOf } from '../project.ts';
@@ -37,10 +37,7 @@ export default async function outline(invocation: Invocation): Promise<Outcome> 
   };
 }
 
-/** Written as a step's target is, so that it can be pasted into one. */
-function nodeLine({ depth, role, name, details }: OutlineNode): Line {
-  return [
-    `${'  '.repeat(depth)}${role}${name && ` ${quote(name)}`}`,
-    ['dim', details.length > 0 ? ` (${details.join(', ')})` : ''],
-  ];
+function nodeLine(node: OutlineNode): Line {
+  const [target, details] = outlineLine(node);
+  return [target, ['dim', details]];
 }

@@ -6,8 +6,8 @@ import { type Outcome, say } from '../terminal.ts';
 
 export default async function replay(invocation: Invocation): Promise<Outcome> {
   const config = configOf(invocation);
-  return localRoll(invocation, config, projectOf(config, invocation), async ({ store, paths }, project) => {
-    const jobs = await lightTable(store, project);
+  return localRoll(invocation, config, projectOf(config, invocation), async ({ store, paths, project }) => {
+    const jobs = await lightTable(store, project.id);
     if (jobs.length === 0)
       say(`No plan has held in ${paths.root} yet, so there is nothing to replay. Start with proof run.`);
     return jobs;

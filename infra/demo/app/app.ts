@@ -5,7 +5,7 @@ import { Hono } from 'hono';
 import { DateTime } from 'luxon';
 import * as z from 'zod';
 import type { Files } from '../gitlab/repository.ts';
-import { type Booking, formPage, type Room, roomsPage, ticketPage } from './pages.ts';
+import { type Booking, formPage, layout, type Room, roomsPage, ticketPage } from './pages.ts';
 
 export const LIBRARY_ZONE = 'Asia/Kolkata';
 
@@ -25,15 +25,17 @@ export function roomsApp(
   files: Files,
   bookings = new Map<string, Booking>(),
 ): RequestListener {
+  // The pipeline's variable wins over the app's own setting.
+  const [closes = ''] = /\d\d:\d\d/.exec(`${files['.gitlab-ci.yml']} ${files['app/hours.json']}`) ?? [];
   const roomNamed = (slug: string) => rooms.find((room) => room.slug === slug);
 
   const app = new Hono();
   app.get('/version', (context) => context.json({ commit }, 200, { 'cache-control': 'no-store' }));
-  app.on('GET', ['/', '/rooms'], (context) => context.html(roomsPage(rooms)));
+  app.on('GET', ['/', '/rooms'], (context) => context.html(layout(roomsPage(rooms), closes)));
   app.get('/rooms/:slug', (context) => {
     const room = roomNamed(context.req.param('slug'));
     const tomorrow = DateTime.now().setZone(LIBRARY_ZONE).plus({ days: 1 }).toFormat('yyyy-MM-dd');
-    return room ? context.html(formPage(room, times, tomorrow)) : context.notFound();
+    return room ? context.html(layout(formPage(room, times, tomorrow), closes)) : context.notFound();
   });
   app.post('/rooms/:slug', async (context) => {
     const [room, { data }] = [
@@ -47,7 +49,9 @@ export function roomsApp(
   });
   app.get('/bookings/:code', (context) => {
     const booking = bookings.get(context.req.param('code'));
-    return booking ? context.html(ticketPage(booking, files['app/ticket.html'] ?? '')) : context.notFound();
+    return booking
+      ? context.html(layout(ticketPage(booking, files['app/ticket.html'] ?? ''), closes))
+      : context.notFound();
   });
   app.get('/bookings/:code/calendar', (context) => {
     const booking = bookings.get(context.req.param('code'));

@@ -32,10 +32,12 @@ label, dt { display: block; font-size: 14px; color: #56645f }
 input, select { width: 100%; margin: 4px 0 16px; padding: 10px 12px; border: 1.5px solid #cfd5cf; border-radius: 8px; font: inherit; background: white }
 dl { margin: 0 0 8px } dd { margin: 0 0 16px; font-size: 24px; font-weight: bold }`;
 
-function layout(title: string, content: unknown) {
+type Page = [title: string, content: unknown];
+
+export function layout([title, content]: Page, closes: string) {
   return html`<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title} · Study rooms</title><link rel="icon" href="data:,"><style>${raw(style)}</style>
-<header><a href="/">Study rooms</a><span>City library, open until 21:00</span></header><main><h1>${title}</h1>${content}</main></html>`;
+<header><a href="/">Study rooms</a><span>City library, open until ${closes}</span></header><main><h1>${title}</h1>${content}</main></html>`;
 }
 
 /** A window, a desk and a lamp. */
@@ -46,34 +48,34 @@ function picture({ colour }: Room) {
 <path d="M164 130h40v8h-40zM168 122h32v7h-32z" fill="#fffaf0"/></svg>`;
 }
 
-export function roomsPage(rooms: Room[]) {
+export function roomsPage(rooms: Room[]): Page {
   const card = (room: Room) =>
     html`<li class="card">${picture(room)}<div><h2>${room.name}</h2><p>${room.about}</p><a class="button" href="/rooms/${room.slug}">Book ${room.name}</a></div></li>`;
-  return layout(
+  return [
     'Find a quiet hour',
     html`<p>Rooms are free for members, an hour at a time.</p><ul class="rooms">${rooms.map(card)}</ul>`,
-  );
+  ];
 }
 
-export function formPage(room: Room, times: readonly string[], date: string) {
-  return layout(
+export function formPage(room: Room, times: readonly string[], date: string): Page {
+  return [
     `Book ${room.name}`,
     html`<div class="card wide">${picture(room)}<form method="post">
 <label for="name">Name</label><input id="name" name="name" required>
 <label for="date">Date</label><input id="date" name="date" type="date" value="${date}" required>
 <label for="time">Time</label><select id="time" name="time">${times.map((time) => html`<option>${time}</option>`)}</select>
 <button>Confirm booking</button></form></div>`,
-  );
+  ];
 }
 
-export function ticketPage({ code, room, name, date, time }: Booking, template: string) {
+export function ticketPage({ code, room, name, date, time }: Booking, template: string): Page {
   const values = new Map(Object.entries({ room: room.name, name, date, time }));
   const details = template
     .split(/\{\{(\w+)\}\}/)
     .map((part, index) => (index % 2 === 0 ? raw(part) : (values.get(part) ?? 'undefined')));
-  return layout(
+  return [
     'Booked',
     html`<section class="card wide ticket" aria-label="Ticket">${picture(room)}<div><dl>${details}</dl>
 <a class="button" href="/bookings/${code}/calendar">Add to calendar</a></div></section>`,
-  );
+  ];
 }

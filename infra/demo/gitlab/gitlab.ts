@@ -3,10 +3,11 @@ import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { listen } from '../../local/listen.ts';
 import { interruptible } from '../interruptions.ts';
+import { tokenSigner } from '../signing.ts';
 import { projectApi } from './api.ts';
 import { issuePage } from './issue-page.ts';
 import type { Files } from './repository.ts';
-import { emptyProject, type Issue, type Noteable, type Settings, users } from './state.ts';
+import { emptyProject, type Noteable, type Settings, users } from './state.ts';
 import { team } from './team.ts';
 
 export type GitLab = Awaited<ReturnType<typeof startGitLab>>;
@@ -16,7 +17,7 @@ export async function startGitLab(settings: Partial<Settings> = {}, files: Files
   const state = emptyProject(settings, files);
   const token = `glpat-${randomUUID()}`;
   const { requests, interruptions, middleware } = interruptible();
-  const issuesPath = `/${state.project.path_with_namespace}/-/issues`;
+  const signer = tokenSigner();
 
   const app = new Hono();
   app.use('/api/*', middleware, async (context, next) =>
@@ -29,9 +30,13 @@ export async function startGitLab(settings: Partial<Settings> = {}, files: Files
   );
   app.get('/api/v4/user', (context) => context.json(users.bot));
   app.route('/api/v4/projects/:project', projectApi(state));
-  app.get(`${issuesPath}/:iid`, (context) => {
-    const issue = state.issues.find(({ iid }) => String(iid) === context.req.param('iid'));
-    return issue ? context.html(issuePage(issue)) : context.notFound();
+  app.get('/oauth/discovery/keys', (context) =>
+    context.json({ keys: [{ ...signer.publicKey().export({ format: 'jwk' }), kid: 'key', alg: 'RS256' }] }),
+  );
+  app.get(`/${state.project.path_with_namespace}/-/:kind/:iid`, (context) => {
+    const threads: Noteable[] = context.req.param('kind') === 'issues' ? state.issues : state.mergeRequests;
+    const thread = threads.find(({ iid }) => String(iid) === context.req.param('iid'));
+    return thread ? context.html(issuePage(thread)) : context.notFound();
   });
   // With no token: whoever has an upload's address can see it.
   app.get('/uploads/*', (context) => {
@@ -49,7 +54,18 @@ export async function startGitLab(settings: Partial<Settings> = {}, files: Files
     token,
     requests,
     interruptions,
-    addressOf: ({ iid }: Issue) => `${server.url}${issuesPath}/${iid}`,
+    addressOf: (thread: Noteable) =>
+      `${state.webUrl}/-/${'confidential' in thread ? 'issues' : 'merge_requests'}/${thread.iid}`,
+    /** A job's ID token. GitLab writes ids as text. */
+    idToken: (claims: object) =>
+      signer.sign({
+        iss: server.url,
+        aud: 'proof-of-done',
+        project_id: String(state.project.id),
+        project_path: state.project.path_with_namespace,
+        ref_type: 'branch',
+        ...claims,
+      }),
     botNotes: ({ notes }: Noteable) => notes.filter(({ author, system }) => author === users.bot && !system),
   };
 }

@@ -1,6 +1,6 @@
 import { html, raw } from 'hono/html';
 import MarkdownIt from 'markdown-it';
-import type { Issue } from './state.ts';
+import type { Noteable } from './state.ts';
 
 /** GitLab hides comments, and lets an image say its width. */
 function rendered(text: string) {
@@ -9,7 +9,7 @@ function rendered(text: string) {
 }
 
 /** Enough of an issue's page to see a note as its readers would. */
-export function issuePage({ iid, title, description, state, labels, notes }: Issue) {
+export function issuePage({ iid, title, description, state, labels, notes }: Noteable) {
   return html`<!doctype html>
 <meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1"><title>#${iid} ${title}</title>
 <style>
@@ -18,11 +18,12 @@ export function issuePage({ iid, title, description, state, labels, notes }: Iss
   code, mark { padding: .1em .35em; border-radius: .25rem; background: #ececef; font-size: .9em }
   blockquote { margin: 0; padding-left: 1rem; border-left: 4px solid #dcdcde }
   img { max-width: 100%; border: 1px solid #dcdcde }
+  th, td { padding: .2rem .6rem; border-bottom: 1px solid #dcdcde; text-align: left }
   small { color: #626168 }
 </style>
 <small>A stand-in for GitLab</small>
 <h1>${title} <small>#${iid}</small></h1>
-<p>${[state === 'closed' ? 'Closed' : 'Open', ...labels].map((label) => html`<mark>${label}</mark> `)}</p>
+<p>${[{ opened: 'Open', closed: 'Closed', merged: 'Merged' }[state], ...labels].map((label) => html`<mark>${label}</mark> `)}</p>
 ${rendered(description)}
 ${notes.map(({ author, body, system }) => (system ? html`<p><small>@${author.username} ${body} this</small></p>` : html`<article><p><b>@${author.username}</b></p>${rendered(body)}</article>`))}`;
 }

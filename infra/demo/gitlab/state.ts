@@ -39,13 +39,27 @@ export interface Issue extends Noteable {
 
 export interface MergeRequest extends Noteable {
   target_branch: string;
-  merged_at: string;
+  source_branch: string;
+  source_project_id: number;
+  detailed_merge_status: string;
+  /** The head of its target when it was opened. */
+  base: string;
+  /** Laid over each entry of its diff, for what a tree of texts can't hold. */
+  diffFields?: object;
+  merged_at: string | null;
   sha: string;
   merge_commit_sha: string | null;
   squash_commit_sha: string | null;
-  commits: string[];
   /** Frozen at the merge, and empty where auto-close is off. */
   closes: number[];
+}
+
+export interface Job {
+  id: number;
+  name: string;
+  status: string;
+  /** Its security report. Null is one that is listed, and can't be downloaded. */
+  report?: string | null;
 }
 
 /** A pipeline, which is also a deployment if it has an environment. */
@@ -53,7 +67,8 @@ export interface Run {
   id: number;
   sha: string;
   ref: string;
-  status: 'success' | 'failed';
+  status: 'success' | 'failed' | 'running';
+  jobs: Job[];
   updated_at: string;
   environment?: { name: string };
   /** A background worker fills this in at GitLab, so it may be empty for a while. */
@@ -77,6 +92,7 @@ export function emptyProject(settings: Partial<Settings>, files: Files) {
   return {
     project: { ...defaults, ...settings },
     repository: repository(files),
+    branches: new Map<string, string>(),
     webUrl: '',
     tokenExpiresAt: null as string | null,
     issues: [] as Issue[],

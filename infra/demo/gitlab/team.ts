@@ -1,7 +1,9 @@
 import { deliver, editPayload, type Hook, notePayload, type Payload, runPayload } from './hooks.ts';
+import { accept, type MergeMethod, openMergeRequest, push } from './merging.ts';
 import type { Edits } from './repository.ts';
 import {
   type Issue,
+  type Job,
   type MergeRequest,
   type Noteable,
   type Run,
@@ -16,7 +18,7 @@ interface Merge {
   description?: string;
   commitMessage?: string;
   edits?: Edits;
-  method?: 'merge' | 'squash' | 'fast-forward';
+  method?: MergeMethod;
 }
 
 interface Deploy {
@@ -28,53 +30,47 @@ interface Deploy {
   linked?: boolean;
 }
 
+const cleanScan = { name: 'semgrep-sast', status: 'success', report: '{ "vulnerabilities": [] }' };
+
 /** What people and pipelines do in the project. */
 export function team(state: State) {
   const { project, repository } = state;
   const hooks: Hook[] = [];
   const send = (payload: Payload) => Promise.all(hooks.map((hook) => deliver(hook, payload)));
 
-  function merge({
-    title,
-    description = '',
-    commitMessage = title,
-    edits,
-    method = 'merge',
-  }: Merge): MergeRequest {
-    const base = repository.head;
-    const sha = repository.commit(commitMessage, [base], edits);
-    const squash_commit_sha = method === 'squash' ? repository.commit(title, [base], edits) : null;
-    const merge_commit_sha =
-      method === 'merge' ? repository.commit(`Merge: ${title}`, [base, sha], edits) : null;
-    repository.head = merge_commit_sha ?? squash_commit_sha ?? sha;
-
-    const closing = `${title}\n${description}\n${commitMessage}`.match(
-      /\b(clos|fix|resolv|implement)(e|es|ed|ing|s)?:? +(#\d+(,? +and +|,? *))+/gi,
-    );
-    const named = (closing?.join().match(/\d+/g) ?? []).map(Number);
-    const closed = state.issues.filter(
-      ({ iid }) => project.autoclose_referenced_issues && named.includes(iid),
-    );
-    for (const issue of closed) setState(state, issue, users.developer, 'closed');
-
-    const mergeRequest: MergeRequest = {
-      iid: state.mergeRequests.length + 1,
+  function merge({ title, description = '', commitMessage = title, edits, method }: Merge): MergeRequest {
+    const source_branch = `change-${state.mergeRequests.length + 1}`;
+    push(state, source_branch, repository.commit(commitMessage, [repository.head], edits));
+    const mergeRequest = openMergeRequest(state, {
       title,
       description,
-      state: 'merged',
-      labels: [],
+      source_branch,
       author: users.developer,
-      notes: [],
-      target_branch: project.default_branch,
-      merged_at: new Date().toISOString(),
-      sha,
-      merge_commit_sha,
-      squash_commit_sha,
-      commits: [sha],
-      closes: closed.map(({ iid }) => iid),
-    };
-    state.mergeRequests.push(mergeRequest);
+    });
+    accept(state, mergeRequest, users.developer, method);
     return mergeRequest;
+  }
+
+  /** Records a pipeline of a merge request's branch, by default green and clean, and returns its webhook unsent. */
+  function test(
+    { sha, source_branch }: MergeRequest,
+    { jobs = [cleanScan], ...more }: Partial<Omit<Run, 'jobs'>> & { jobs?: Omit<Job, 'id'>[] } = {},
+  ): Payload {
+    const run: Run = {
+      id: ++state.lastId,
+      sha,
+      ref: source_branch,
+      status: 'success',
+      updated_at: new Date().toISOString(),
+      linked: [],
+      jobs: jobs.map((job) => ({ id: ++state.lastId, ...job })),
+      ...more,
+    };
+    state.runs.push(run);
+    return {
+      ...runPayload(state, run),
+      ...(run.ref !== source_branch && { merge_request: { source_branch } }),
+    };
   }
 
   /** Records a deploy, and returns its webhook unsent. */
@@ -89,12 +85,15 @@ export function team(state: State) {
     );
     const brought = repository.between(earlier.at(-1)?.sha, sha).map(({ id }) => id);
     const isNew = (one: MergeRequest) =>
-      brought.includes(one.squash_commit_sha ?? one.sha) && !earlier.some((run) => run.linked.includes(one));
+      one.state === 'merged' &&
+      brought.includes(one.squash_commit_sha ?? one.sha) &&
+      !earlier.some((run) => run.linked.includes(one));
     const run: Run = {
       id: ++state.lastId,
       sha,
       ref: project.default_branch,
       status,
+      jobs: [],
       updated_at: new Date().toISOString(),
       ...(environment && { environment: { name: environment } }),
       linked: linked && status === 'success' ? state.mergeRequests.filter(isNew) : [],
@@ -107,6 +106,7 @@ export function team(state: State) {
     hooks,
     send,
     merge,
+    test,
     deploy,
     openIssue: (title: string, description: string, more: Partial<Issue> = {}) =>
       addIssue(state, { title, description, author: users.reporter, ...more }),

@@ -5,10 +5,13 @@ import type { Environment } from '../../secret/secrets.ts';
 import type { Forge, Person } from '../forge.ts';
 import { gitlabClient, unlessMissing } from './client.ts';
 import { gitlabDeploys } from './deploys.ts';
+import { gitlabMergeRequests } from './merge-requests.ts';
 import { gitlabNotes } from './notes.ts';
+import { gitlabRepository } from './repository.ts';
 import {
   type GitLabProject,
   issueSchema,
+  jobSchema,
   memberSchema,
   personSchema,
   projectSchema,
@@ -34,7 +37,13 @@ export function gitlabForge({ gitlab }: Config, environment: Environment): Forge
     return {
       ...gitlabDeploys(api, details, project.environment),
       ...gitlabNotes(api, id),
+      code: { ...gitlabRepository(api, details), ...gitlabMergeRequests(api, details) },
       self,
+
+      async job(job) {
+        const found = jobSchema.optional().parse(await unlessMissing(api.Jobs.show(await id(), job)));
+        return found && { name: found.name, running: found.status === 'running' };
+      },
 
       async tokenExpiry() {
         const token = tokenSchema.optional().parse(await unlessMissing(api.PersonalAccessTokens.show()));
@@ -51,9 +60,13 @@ export function gitlabForge({ gitlab }: Config, environment: Environment): Forge
       },
 
       async exposure() {
-        const { visibility, issues_access_level, enforce_auth_checks_on_uploads } = await details();
+        const { visibility, issues_access_level, repository_access_level, enforce_auth_checks_on_uploads } =
+          await details();
         return {
           issuesArePublic: visibility === 'public' && (issues_access_level ?? 'enabled') === 'enabled',
+          codeIsPublic:
+            /^(public|internal)$/.test(visibility ?? '') &&
+            (repository_access_level ?? 'enabled') === 'enabled',
           // A public project serves every upload to anyone, whatever the setting says.
           uploadsNeedLogin: visibility !== 'public' && enforce_auth_checks_on_uploads === true,
         };

@@ -18,6 +18,8 @@ export const projectSchema = z.object({
   default_branch: orEmpty,
   visibility: z.string().nullish(),
   issues_access_level: z.string().nullish(),
+  repository_access_level: z.string().nullish(),
+  ci_config_path: z.string().nullish(),
   autoclose_referenced_issues: z.boolean().nullish(),
   enforce_auth_checks_on_uploads: z.boolean().nullish(),
 });
@@ -47,6 +49,12 @@ export const closedIssueSchema = z.object({ iid: z.int().nullish(), project_id: 
 
 export const noteSchema = z.object({ id: z.int(), body: orEmpty, author: personSchema });
 export const memberSchema = z.object({ access_level: z.int(), state: z.string().nullish() });
+export const jobSchema = z.object({
+  id: z.int(),
+  name: z.string(),
+  status: z.string(),
+  artifacts: z.array(z.object({ file_type: z.string(), filename: z.string().nullish() })).nullish(),
+});
 export const tokenSchema = z.object({ expires_at: z.string().nullish() });
 export const uploadSchema = z.object({ url: z.string() });
 

@@ -30,7 +30,12 @@ const payloadSchema = z.discriminatedUnion('object_kind', [
   z.object({
     object_kind: z.literal('pipeline'),
     project,
-    object_attributes: z.object({ id, status: z.literal('success'), ref: z.string() }),
+    object_attributes: z.object({
+      id,
+      status: z.literal(['success', 'failed', 'canceled', 'skipped', 'manual']),
+      ref: z.string(),
+    }),
+    merge_request: z.object({ source_branch: z.string().nullish() }).nullish(),
   }),
   z.object({
     object_kind: z.literal(['issue', 'work_item']),
@@ -85,10 +90,11 @@ function read(body: Buffer): ForgeEvent | undefined {
     case 'deployment':
       return { kind: 'deployed', project, id: payload.deployment_id, environment: payload.environment };
     case 'pipeline': {
-      const { id, ref } = payload.object_attributes;
-      return ref === payload.project.default_branch
-        ? { kind: 'default-branch-passed', project, id }
-        : undefined;
+      const { id, ref, status } = payload.object_attributes;
+      if (ref === payload.project.default_branch)
+        return status === 'success' ? { kind: 'default-branch-passed', project, id } : undefined;
+      const branch = payload.merge_request?.source_branch ?? ref;
+      return { kind: 'branch-tested', project, branch, delivery: sha256(body) };
     }
     case 'note': {
       const { issue, merge_request, object_attributes: note } = payload;

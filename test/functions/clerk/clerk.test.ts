@@ -31,7 +31,7 @@ describe('people win', () => {
     production.faults.A = ['failed', 'failed'];
     await night();
     await night();
-    expect(story(issue)).toBe('closed, frontend, proof::held, Held, Regressed, Holds again');
+    expect(story(issue)).toBe('closed, frontend, proof::held, Held, Regressed, Holds now');
   });
 });
 

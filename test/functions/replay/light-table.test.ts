@@ -23,7 +23,7 @@ test('a regression reopens once, a quiet night writes nothing, and a recovery cl
   production.faults.A = 'held';
   await night();
   await night();
-  expect(story(issue)).toBe('closed, proof::held, Held, Regressed, Holds again');
+  expect(story(issue)).toBe('closed, proof::held, Held, Regressed, Holds now');
 });
 
 test('a plan that failed from the start closes with the deploy that mends it', async () => {
@@ -33,7 +33,7 @@ test('a plan that failed from the start closes with the deploy that mends it', a
   expect(story(issue)).toBe('opened, proof::failed, Failed');
   merge();
   await deploy();
-  expect(story(issue)).toBe('closed, proof::held, Failed, Holds again');
+  expect(story(issue)).toBe('closed, proof::held, Failed, Holds now');
 });
 
 test("a result that alternates, or that can't be had, doesn't flap the issue", async () => {

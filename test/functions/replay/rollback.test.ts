@@ -37,7 +37,7 @@ test('a bad deploy is rolled back, an unrelated one is told why it is not live, 
   await deployWith();
   expect([live(), story(issue), run.state.traffic]).toEqual([
     4,
-    'closed, proof::held, Held, Regressed, Rolled back, Pin released, Holds again',
+    'closed, proof::held, Held, Regressed, Rolled back, Pin released, Holds now',
     [{ percent: 100 }],
   ]);
   await deployWith();
@@ -289,7 +289,7 @@ describe('exactly once', () => {
           1,
           good + 2,
           [{ percent: 100 }],
-          ['Holds again', 'Pin released', 'Regressed', 'Rolled back'],
+          ['Holds now', 'Pin released', 'Regressed', 'Rolled back'],
         ]);
         expect(pages.join()).toMatch(/Rolled back[\s\S]*Pin released/);
       }

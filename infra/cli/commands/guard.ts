@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { diffPolicy } from '../../../functions/guard/policy.ts';
+import { pipelineFiles, protection } from '../../../shared/fix/protected.ts';
+import { BadInput } from '../../../shared/input/problem.ts';
+import { allMet } from '../../../shared/note/conditions.ts';
+import { changesSince, commitNamed, git } from '../git-diff.ts';
+import type { Invocation } from '../options.ts';
+import { configOf, DEFAULT_CONFIG, projectsMeant } from '../project.ts';
+import { exitStatus, type Line, type Outcome } from '../terminal.ts';
+
+export default async function guard(invocation: Invocation): Promise<Outcome> {
+  const [folder = '.'] = invocation.operands;
+  if (!invocation.base) throw new BadInput('proof guard: say what to compare with, as in --base main');
+  const base = await commitNamed(folder, invocation.base);
+  const root = (await git(folder, 'rev-parse', '--show-toplevel')).trim();
+  const file =
+    invocation.config ??
+    [DEFAULT_CONFIG, join(folder, DEFAULT_CONFIG), join(root, DEFAULT_CONFIG)].find(existsSync);
+  const config = configOf({ ...invocation, config: file });
+  const configured = config
+    ? projectsMeant(config, invocation).flatMap((project) => project.guard.protect)
+    : [];
+
+  const [changes, pipeline] = await Promise.all([
+    changesSince(folder, base),
+    pipelineFiles('.gitlab-ci.yml', (path) =>
+      git(folder, 'cat-file', 'blob', `${base}:${path}`).catch(() => undefined),
+    ),
+  ]);
+  const isProtected = protection([...configured, ...(file ? [`/${relative(root, file)}`] : [])], pipeline);
+  const conditions = diffPolicy({ diff: { changes, unlisted: 0 }, isProtected });
+  const allowed = allMet(conditions);
+  return {
+    status: allowed ? exitStatus.fine : exitStatus.failed,
+    json: { allowed, conditions },
+    lines: [
+      ...conditions.map(
+        ({ name, met, detail }): Line => [met ? ['green', 'yes  '] : ['red', 'no   '], `${name}: ${detail}`],
+      ),
+      [['bold', allowed ? 'Allowed' : 'Refused']],
+    ],
+  };
+}
