@@ -1,37 +1,123 @@
-import { type Blobs, DamagedBlob, readIntact } from '../../shared/blobs/blobs.ts';
-import { type Call, json, type Reply, type Route } from '../../shared/function/wrapper.ts';
-import { readRoll, withResult } from '../../shared/roll/roll.ts';
-import { framePath } from '../../shared/sheet/paths.ts';
-import { CONTENT_POLICY, sheet } from '../../shared/sheet/sheet.ts';
+import { LRUCache } from 'lru-cache';
+import { ZodError } from 'zod';
+import { type Blobs, DamagedBlob } from '../../shared/blobs/blobs.ts';
+import { ForgeUnreachable, RefusedToken } from '../../shared/forge/forge.ts';
+import type { Call, Reply, Route } from '../../shared/function/wrapper.ts';
+import { type Roll, readRoll } from '../../shared/roll/roll.ts';
+import { projectPath } from '../../shared/sheet/paths.ts';
+import type { Store } from '../../shared/store/store.ts';
+import type { Door } from './door.ts';
+import { badge } from './pages/badge.ts';
+import { chainPage } from './pages/chain.ts';
+import { historyPage } from './pages/history.ts';
+import { lightTablePage } from './pages/light-table.ts';
+import { overviewPage, projectsPage } from './pages/overview.ts';
+import { frameOf, rollPage } from './pages/roll.ts';
+import { guarded, linker, type Request, refuse, show } from './replies.ts';
+import { type Shown, Unseen, type Visit } from './visit.ts';
 
-/** Shows sheets and their frames. It only reads, and like every function it is private unless its host opens it. */
-export function board({ blobs }: { blobs: Blobs }): Route[] {
-  async function showSheet({ url }: Call): Promise<Reply> {
-    const roll = await readRoll(blobs, url.pathname.slice(-64));
-    const only = url.searchParams.get('plan');
-    const entries = roll.entries.filter(({ subject }) => only === null || subject === only);
-    const plans = await Promise.all(entries.map((entry) => withResult(blobs, entry)));
-    return {
-      status: 200,
-      headers: {
-        'content-type': 'text/html; charset=utf-8',
-        'content-security-policy': `${CONTENT_POLICY}; frame-ancestors 'none'`,
-      },
-      body: await sheet(roll, plans, (frame) => `..${framePath(frame)}`),
-    };
-  }
+const projectPages: Record<string, (visit: Visit) => Promise<Shown>> = {
+  '': overviewPage,
+  'light-table': lightTablePage,
+  history: historyPage,
+  chain: chainPage,
+};
 
-  async function showFrame({ url }: Call): Promise<Reply> {
-    const headers = { 'content-type': 'image/png', 'cache-control': 'private, max-age=31536000, immutable' };
-    return { status: 200, headers, body: await readIntact(blobs, url.pathname.slice(-68)) };
-  }
+interface Parts {
+  projects: Visit['project'][];
+  gitlabUrl?: string;
+  store: Store;
+  blobs: Blobs;
+  door: Door;
+}
 
-  const orNotFound = (show: Route['handle']) => (call: Call) =>
-    show(call).catch((error) =>
-      error instanceof DamagedBlob ? json({ error: error.message }, 404) : Promise.reject(error),
+/** Every page. It only reads. */
+export function board({ projects, gitlabUrl, store, blobs, door: { signIn, callerOf } }: Parts): Route[] {
+  // A sheet asks for its roll again with each of its frames.
+  const rolls = new LRUCache<string, Roll>({
+    max: 16,
+    ttl: 60_000,
+    fetchMethod: (hash) => readRoll(blobs, hash),
+    ignoreFetchAbort: true,
+  });
+
+  async function visitOf({ call, caller }: Request, id: string): Promise<Visit | undefined> {
+    // A project that has left the config keeps its sheets, since notes link to them.
+    const project = projects.find((one) => one.id === id) ?? { id, time_zone: 'UTC' };
+    const sight = await caller.viewer?.sightOf(id);
+    return (
+      sight && { project, gitlabUrl, sight, store, blobs, query: call.url.searchParams, to: linker(call) }
     );
+  }
+
+  async function home(request: Request): Promise<Reply> {
+    const visits = (await Promise.all(projects.map(({ id }) => visitOf(request, id)))).filter(
+      (one) => one !== undefined,
+    );
+    if (visits.length === 0 && !request.caller.isKnown) throw new Unseen();
+    return show(request, await projectsPage(visits), visits.length === 1 ? visits[0]?.project.id : undefined);
+  }
+
+  async function projectPage(request: Request): Promise<Reply> {
+    const [path, name = ''] = request.call.url.pathname.split('/-/');
+    const project = projects.find(({ id }) => projectPath(id).toLowerCase() === path?.toLowerCase());
+    const visit = project && (await visitOf(request, project.id));
+    if (visit && name === 'badge.svg') return badge(visit);
+    const page = Object.hasOwn(projectPages, name) && projectPages[name];
+    if (!visit || !page) throw new Unseen();
+    return show(request, await page(visit), project.id);
+  }
+
+  async function sheetOrFrame(request: Request): Promise<Reply> {
+    const [, , hash = '', frame] = request.call.url.pathname.split('/');
+    // The name of a plan or a result reads as no roll.
+    const roll = await rolls
+      .fetch(hash)
+      .catch((error) => (error instanceof ZodError ? undefined : Promise.reject(error)));
+    const visit = roll && (await visitOf(request, roll.project));
+    if (!visit) throw new Unseen();
+    return frame ? frameOf(visit, roll, frame) : show(request, await rollPage(visit, roll), roll.project);
+  }
+
+  const route = (
+    method: Route['method'],
+    path: Route['path'],
+    handle: (request: Request) => Promise<Reply>,
+  ): Route => ({
+    method,
+    path,
+    public: true,
+    async handle(call: Call) {
+      const request = { call, caller: await callerOf(call), canSignIn: signIn !== undefined };
+      return guarded(await handle(request).catch((error) => refusalFor(request, error)));
+    },
+  });
+  const forViewers = (path: Route['path'], handle: (request: Request) => Promise<Reply>) =>
+    route('GET', path, (request) => (request.caller.viewer ? handle(request) : refuse(request, 401)));
+
   return [
-    { method: 'GET', path: /^\/rolls\/[0-9a-f]{64}$/, handle: orNotFound(showSheet) },
-    { method: 'GET', path: /^\/frames\/[0-9a-f]{64}\.png$/, handle: orNotFound(showFrame) },
+    forViewers('/', home),
+    forViewers(/^\/projects\/./, projectPage),
+    forViewers(/^\/rolls\/[0-9a-f]{64}(\/\w+\.png)?$/, sheetOrFrame),
+    ...(signIn
+      ? [
+          route('GET', '/sign-in', ({ call }) => signIn.start(call)),
+          route(
+            'GET',
+            '/signed-in',
+            async (request) => (await signIn.finish(request.call)) ?? refuse(request, 401),
+          ),
+          route('POST', '/sign-out', async () => signIn.signOut()),
+        ]
+      : []),
   ];
+}
+
+function refusalFor(request: Request, error: unknown): Promise<Reply> {
+  if (error instanceof RefusedToken)
+    return refuse({ ...request, caller: { viewer: undefined, isKnown: false } }, 401);
+  if (error instanceof ForgeUnreachable) return refuse(request, 502);
+  if (error instanceof Unseen || error instanceof DamagedBlob)
+    return refuse(request, request.caller.isKnown ? 404 : 401);
+  throw error;
 }

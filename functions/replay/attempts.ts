@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import type { Project } from '../../shared/config/config.ts';
 import type { WalkedCheck } from '../../shared/plan/plan.ts';
+import type { Cost } from '../../shared/roll/roll.ts';
 import type { Attempt } from '../../shared/runner/runner.ts';
 import { accountsUsed, signedInWalk } from '../../shared/runner/sessions.ts';
 import { type Confirmed, confirm } from './confirm.ts';
@@ -16,11 +17,17 @@ export function concurrencyOf({ replay }: Project): number {
 export function checkWalker({
   project,
   runner,
-}: Darkroom): (check: WalkedCheck) => Promise<Confirmed<Attempt>> {
+}: Darkroom): (check: WalkedCheck, cost: Cost) => Promise<Confirmed<Attempt>> {
   const takeTurn = turns(concurrencyOf(project));
   const walk = signedInWalk(runner, project);
-  return (check) => {
+  return (check, cost) => {
+    async function timedWalk(): Promise<Attempt> {
+      const start = performance.now();
+      const attempt = await walk({ check });
+      cost.ms += Math.round(performance.now() - start);
+      return attempt;
+    }
     const accounts = accountsUsed(project, check).filter((name) => !project.accounts[name]?.concurrent);
-    return confirm((alone) => takeTurn({ accounts, alone }, () => walk({ check })));
+    return confirm((alone) => takeTurn({ accounts, alone }, timedWalk));
   };
 }

@@ -1,5 +1,5 @@
 import { DamagedBlob, nameFor, readIntact } from '../../shared/blobs/blobs.ts';
-import type { KeptAttempt, KeptStep } from '../../shared/roll/roll.ts';
+import type { Cost, KeptAttempt, KeptStep } from '../../shared/roll/roll.ts';
 import type { Attempt } from '../../shared/runner/runner.ts';
 import type { Darkroom } from './darkroom.ts';
 
@@ -7,22 +7,23 @@ type Difference = Pick<KeptStep, 'changed' | 'before' | 'overlay'>;
 
 /** Stores one roll's frames, and measures each against the same step when the plan last held. */
 export function frameKeeper({ blobs, runner, log }: Darkroom) {
-  const stored = new Map<string, Promise<void>>();
+  const stored = new Map<string, Promise<boolean>>();
   const differences = new Map<string, Promise<Difference>>();
 
-  async function store(png: string): Promise<string> {
+  async function store(png: string, cost: Cost): Promise<string> {
     const bytes = Buffer.from(png, 'base64');
     const name = nameFor(bytes, 'png');
-    if (!stored.has(name)) stored.set(name, blobs.put(name, bytes));
-    await stored.get(name);
+    const isFirst = !stored.has(name);
+    if (isFirst) stored.set(name, blobs.put(name, bytes));
+    if ((await stored.get(name)) && isFirst) cost.bytes += bytes.length;
     return name;
   }
 
-  async function measure(before: string, after: string): Promise<Difference> {
+  async function measure(before: string, after: string, cost: Cost): Promise<Difference> {
     try {
       const old = (await readIntact(blobs, before)).toString('base64');
       const { changed, overlay } = await runner.compare({ before: old, after });
-      return overlay ? { changed, before, overlay: await store(overlay) } : { changed };
+      return overlay ? { changed, before, overlay: await store(overlay, cost) } : { changed };
     } catch (error) {
       // A measurement is never a verdict, so a lost baseline costs only the measurement.
       if (!(error instanceof DamagedBlob)) throw error;
@@ -32,18 +33,24 @@ export function frameKeeper({ blobs, runner, log }: Darkroom) {
   }
 
   /** Frames are named by their bytes, so equal ones are never decoded. */
-  function difference(before: string, name: string, png: string): Promise<Difference> | Difference {
+  function difference(
+    before: string,
+    name: string,
+    png: string,
+    cost: Cost,
+  ): Promise<Difference> | Difference {
     if (before === name) return { changed: 0 };
-    const measured = differences.get(before + name) ?? measure(before, png);
+    const measured = differences.get(before + name) ?? measure(before, png, cost);
     differences.set(before + name, measured);
     return measured;
   }
 
   return async (
     { frames, expired: _, missing: __, ...attempt }: Attempt,
+    cost: Cost,
     baseline?: KeptAttempt,
   ): Promise<KeptAttempt> => {
-    const names = await Promise.all(frames.map(store));
+    const names = await Promise.all(frames.map((png) => store(png, cost)));
     const keep = (steps: Attempt['steps'], old: KeptStep[] = []) =>
       Promise.all(
         steps.map(async (step, index): Promise<KeptStep> => {
@@ -52,7 +59,7 @@ export function frameKeeper({ blobs, runner, log }: Darkroom) {
           return {
             ...step,
             frame: name ?? null,
-            ...(name && png && before && (await difference(before, name, png))),
+            ...(name && png && before && (await difference(before, name, png, cost))),
           };
         }),
       );

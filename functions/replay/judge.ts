@@ -8,6 +8,7 @@ import { scriptOf } from '../../shared/plan/write-sentence.ts';
 import { type Standing, standings } from '../../shared/roll/records.ts';
 import {
   type CheckResult,
+  type Cost,
   type Entry,
   type Job,
   type PlanResult,
@@ -27,14 +28,14 @@ export function planJudge(darkroom: Darkroom, watch: ReturnType<typeof commitWat
   const walk = checkWalker(darkroom);
   const keepFrames = frameKeeper(darkroom);
 
-  async function resultOf(check: Check, baseline: CheckResult | undefined): Promise<CheckResult> {
+  async function resultOf(check: Check, cost: Cost, baseline: CheckResult | undefined): Promise<CheckResult> {
     if (!('steps' in check)) return unseen(check, 'needs_person', check.needs_person);
-    const { decisive, dissent } = await walk(check);
+    const { decisive, dissent } = await walk(check, cost);
     return {
       criterion: check.criterion,
-      ...(await keepFrames(decisive, baseline)),
+      ...(await keepFrames(decisive, cost, baseline)),
       flaky: dissent !== undefined,
-      dissent: dissent && (await keepFrames(dissent)),
+      dissent: dissent && (await keepFrames(dissent, cost)),
       signedOut: seesOnlyWhatAnyoneCan(check, project),
       script: check.by_model && scriptOf(check),
     };
@@ -52,21 +53,24 @@ export function planJudge(darkroom: Darkroom, watch: ReturnType<typeof commitWat
   }
 
   /** The worst attempt of a second run, unless that held too. */
-  async function secondRun(checks: Check[]): Promise<Attempt | undefined> {
-    const again = await Promise.all(checks.flatMap((check) => ('steps' in check ? walk(check) : [])));
+  async function secondRun(checks: Check[], cost: Cost): Promise<Attempt | undefined> {
+    const again = await Promise.all(checks.flatMap((check) => ('steps' in check ? walk(check, cost) : [])));
     return worstFirst(again.map(({ decisive }) => decisive)).find(({ verdict }) => verdict !== 'held');
   }
 
-  async function walkPlan(job: Job, checks: Check[]): Promise<PlanResult & { wavers?: boolean }> {
+  async function walkPlan(job: Job, checks: Check[], cost: Cost): Promise<PlanResult & { wavers?: boolean }> {
     const standing = await table(store, standings).get(project.id, job.subject);
     const old = await baselineOf(standing);
     const baseline = ({ criterion }: Check, index: number) =>
       [old[index], ...old].find((one) => one?.criterion === criterion);
-    const results = await Promise.all(checks.map((check, index) => resultOf(check, baseline(check, index))));
+    const results = await Promise.all(
+      checks.map((check, index) => resultOf(check, cost, baseline(check, index))),
+    );
 
     const proven = standing?.proven?.plan === job.plan;
     const settled = proven && standing.last.verdict === 'held';
-    const lapse = twice && !settled && worstOf(results) === 'held' ? await secondRun(checks) : undefined;
+    const lapse =
+      twice && !settled && worstOf(results) === 'held' ? await secondRun(checks, cost) : undefined;
     // Nobody knows yet whether it repeats, so it stays pending for the next roll.
     if (lapse?.verdict === 'not_checked')
       return { checks: results.map((result) => disowned(result, lapse.reason)) };
@@ -76,7 +80,8 @@ export function planJudge(darkroom: Darkroom, watch: ReturnType<typeof commitWat
 
   return async (job: Job): Promise<Entry> => {
     const { checks } = await readDocument(blobs, job.plan, planSchema);
-    const walked = watch.doubt() || job.unready ? undefined : await walkPlan(job, checks);
+    const footprint = { ms: 0, bytes: 0 };
+    const walked = watch.doubt() || job.unready ? undefined : await walkPlan(job, checks, footprint);
     const doubt = (await watch.read()) ?? job.unready;
     const { wavers = false, ...result } =
       walked && !doubt
@@ -97,6 +102,7 @@ export function planJudge(darkroom: Darkroom, watch: ReturnType<typeof commitWat
       ...job,
       verdict,
       flaky,
+      footprint,
       ...(result.unrepeatable && { once: true }),
       result: await keepDocument(blobs, result),
     };

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { savedPlans } from '../../shared/issue/records.ts';
+import { withVerdict } from '../../shared/roll/history.ts';
 import { type Standing, standings } from '../../shared/roll/records.ts';
 import { type Entry, type Job, jobSchema, type Roll, sameQuestion } from '../../shared/roll/roll.ts';
 import type { Store } from '../../shared/store/store.ts';
@@ -26,12 +27,24 @@ function standingAfter(old: Standing | undefined, roll: Roll, entry: Entry): Sta
   if (purpose === 'pinned' && entry.verdict === 'held' && !stood) return undefined;
 
   const joins = entry.verdict === 'held' && !entry.once;
-  const proven = joins ? { ...jobSchema.parse(entry), result: entry.result, commit } : old?.proven;
+  const proven = joins
+    ? { ...jobSchema.parse(entry), result: entry.result, commit, roll: roll.hash, at }
+    : old?.proven;
   const heldPlan = entry.verdict === 'held' ? entry.plan : old?.heldPlan;
   const broken = entry.verdict === 'failed' && proven?.plan === entry.plan;
   const known = old?.last.verdict === 'failed' && (entry.flaky || !old.last.flaky);
   const regressedIn = broken ? (known ? old.regressedIn : sequence) : undefined;
-  return { project, subject: entry.subject, sequence, at, last: entry, proven, regressedIn, heldPlan };
+  return {
+    project,
+    subject: entry.subject,
+    sequence,
+    at,
+    last: entry,
+    proven,
+    regressedIn,
+    heldPlan,
+    recent: withVerdict(old?.recent, entry),
+  };
 }
 
 export function lineUpOf(urgent: Job[], routine: Job[] = []): LineUp {

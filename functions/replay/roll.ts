@@ -6,6 +6,7 @@ import { concurrencyOf } from './attempts.ts';
 import { seal } from './chain.ts';
 import { commitWatch } from './commit.ts';
 import type { Darkroom } from './darkroom.ts';
+import { recordHistory } from './history.ts';
 import { planJudge } from './judge.ts';
 import { recordStandings } from './light-table.ts';
 import { type LineUp, lineUpSchema, type Progress, progress, results } from './progress.ts';
@@ -82,5 +83,6 @@ export async function finishRoll(darkroom: Darkroom, begun: Progress, pace: Pace
     jobs.flatMap(({ subject }) => done.get(subject) ?? []),
   );
   await recordStandings(darkroom, roll);
+  await recordHistory(darkroom, roll);
   return roll;
 }

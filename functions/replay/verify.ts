@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { type Blobs, readIntact } from '../../shared/blobs/blobs.ts';
 import { messageOf } from '../../shared/input/problem.ts';
+import { faultsOfLink } from '../../shared/roll/chain.ts';
 import { links } from '../../shared/roll/records.ts';
 import { framesOf, type Roll, readRoll, withResult } from '../../shared/roll/roll.ts';
 import type { Store } from '../../shared/store/store.ts';
@@ -33,16 +34,11 @@ export async function verify(
   for (const [index, link] of chain.entries()) {
     const name = `Roll ${link.sequence} of ${link.project} (${link.roll})`;
     const before = chain[index - 1]?.project === link.project ? chain[index - 1] : undefined;
-    if (link.sequence !== (before?.sequence ?? 0) + 1)
-      problems.push(`${name}: the roll before it has been dropped`);
     const roll = await readRoll(blobs, link.hash).catch(
       (error) => void problems.push(`${name}: ${messageOf(error)}`),
     );
-    if (!roll) continue;
-    const inPlace = roll.project === link.project && roll.id === link.roll && roll.sequence === link.sequence;
-    if (!inPlace || roll.previous !== (before?.hash ?? null))
-      problems.push(`${name}: it was sealed in another place of the chain`);
-    await verifyContent(roll, name);
+    problems.push(...faultsOfLink(link, before, roll).map((fault) => `${name}: ${fault}`));
+    if (roll) await verifyContent(roll, name);
   }
 
   // No later link vouches for the newest, so its own record does.

@@ -53,7 +53,7 @@ export async function localRoll(
         say([['dim', `[${++done}/${jobs.length}] `], verdictLabel(verdict), ` ${source}`]),
     });
     if (!roll) throw new Error('The roll was not sealed');
-    return reportRoll(home, roll);
+    return reportRoll(home, roll, { timeZone: project.time_zone, junit: invocation.junit });
   });
 }
 

@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
-import { join, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { blobPath } from '../../shared/blobs/folder.ts';
+import { spending } from '../../shared/model/spending.ts';
 import {
   type CheckResult,
   type KeptAttempt,
@@ -10,8 +11,11 @@ import {
   withResult,
 } from '../../shared/roll/roll.ts';
 import { tallyOf, type Verdict, verdictWords, worstFirst, worstOf } from '../../shared/roll/verdict.ts';
-import { sheet } from '../../shared/sheet/sheet.ts';
+import { document } from '../../shared/sheet/page.ts';
+import { sheetPage, wholeSheet } from '../../shared/sheet/sheet.ts';
+import { table } from '../../shared/store/table.ts';
 import type { Home } from '../local/home.ts';
+import { junitReport } from './junit.ts';
 import { exitStatus, type Line, type Outcome } from './terminal.ts';
 
 const statuses = {
@@ -27,22 +31,37 @@ export function verdictLabel(verdict: Verdict): [(typeof colours)[Verdict], stri
 }
 
 /** Writes the roll's sheet, and says how the roll went. */
-export async function reportRoll({ blobs, paths }: Home, roll: Roll): Promise<Outcome> {
+export async function reportRoll(
+  { store, blobs, paths }: Home,
+  roll: Roll,
+  { timeZone, junit }: { timeZone: string; junit?: string },
+): Promise<Outcome> {
   const plans: Walked[] = [];
   for (const entry of roll.entries) plans.push(await withResult(blobs, entry));
   const file = join(paths.sheets, `${roll.id}.html`);
   await mkdir(paths.sheets, { recursive: true });
+  const sheet = wholeSheet(roll, plans, timeZone, await table(store, spending).get(roll.project, roll.id));
   // Relative, so that the home can be moved or kept as a job's artifact.
-  await writeFile(
-    file,
-    await sheet(roll, plans, (frame) => blobPath('../blobs', frame).replaceAll(sep, '/')),
-  );
+  const frame = (_: Walked, name: string) => blobPath('../blobs', name).replaceAll(sep, '/');
+  await writeFile(file, await document(sheetPage(sheet, { frame })));
 
   const pathOf = (frame: string) => blobPath(paths.blobs, frame);
+  if (junit) {
+    await mkdir(dirname(junit), { recursive: true });
+    await writeFile(junit, await junitReport(roll, plans, pathOf));
+  }
   const { id, hash, previous, commit } = roll;
   return {
     status: plans.length > 0 ? statuses[worstOf(plans)] : exitStatus.fine,
-    json: { id, hash, previous, commit, sheet: file, plans: plans.map((plan) => planJson(plan, pathOf)) },
+    json: {
+      id,
+      hash,
+      previous,
+      commit,
+      sheet: file,
+      footprint: sheet.footprint,
+      plans: plans.map((plan) => planJson(plan, pathOf)),
+    },
     lines: [
       ...worstFirst(plans)
         .toReversed()

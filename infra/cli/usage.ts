@@ -14,7 +14,7 @@ interface Command {
 }
 
 const everywhere: Option[] = ['json', 'home', 'config', 'project', 'help', 'version'];
-const rolling: Option[] = ['url', 'commit', 'wait', 'timeout', 'concurrency'];
+const rolling: Option[] = ['url', 'commit', 'wait', 'timeout', 'concurrency', 'junit'];
 
 // biome-ignore format: a table reads best with a row a line
 export const commands = new Map<string, Command>([
@@ -26,6 +26,7 @@ export const commands = new Map<string, Command>([
   ['outline', { takes: 'URL', does: "shows a page's roles, names and labels", options: ['account', 'timeout'], load: () => import('./commands/outline.ts') }],
   ['verify', { takes: '', does: 'checks the chain of rolls, and every frame', options: [], load: () => import('./commands/verify.ts') }],
   ['status', { takes: '', does: 'shows what is live, pinned, paused, pending or stuck', options: [], load: () => import('./commands/status.ts') }],
+  ['board', { takes: '', does: "shows a home's board on this machine", options: ['port'], load: () => import('./commands/board.ts') }],
   ['guard', { takes: '[DIR]', does: "applies the merge policy's diff conditions to a branch", options: ['base'], load: () => import('./commands/guard.ts') }],
   ['mcp', { takes: '', does: 'offers outline, validate and run as MCP tools on stdio', options: ['url', 'timeout'], load: () => import('./commands/mcp.ts') }],
   ['serve', { takes: '', does: 'runs every function in one process, against GitLab', options: ['host', 'port', 'board-port'], load: () => import('./commands/serve.ts') }],

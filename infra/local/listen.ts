@@ -30,6 +30,9 @@ export function mounted(
   return (request, response) => {
     const [, name = '', rest = ''] = /^\/(\w+)(?:\/|(?=\?)|$)(.*)/.exec(request.url ?? '') ?? [];
     const listener = name ? named.get(name) : undefined;
+    // A page's links are relative, so its folder has to end in a slash.
+    if (listener && request.method === 'GET' && request.url === `/${name}`)
+      return void response.writeHead(308, { location: `${name}/` }).end();
     if (listener) request.url = `/${rest}`;
     (listener ?? listeners[''])(request, response);
   };

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { RequestListener } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
+import { door } from '../../functions/board/door.ts';
 import { webhookPager } from '../../functions/clerk/alerts.ts';
 import { fixer } from '../../functions/fixer/fixer.ts';
 import { guard } from '../../functions/guard/guard.ts';
@@ -9,6 +9,7 @@ import { adviserOf } from '../../shared/model/adviser.ts';
 import type { Adviser } from '../../shared/model/spending.ts';
 import { connectCloudRun } from '../../shared/traffic/connect.ts';
 import type { TrafficOf } from '../../shared/traffic/traffic.ts';
+import { forThisMachine } from './this-machine.ts';
 // The runner would load these when it first needs them, and a webhook would have to wait.
 import 'playwright-core';
 import '../../functions/runner/files/calendar.ts';
@@ -84,6 +85,15 @@ export async function serve({ environment, log, ...options }: ServeOptions) {
     webhook({ ...parts, webhooks, jobTokens: gitlabJobTokens(config), openForSweep: async () => parts }),
   );
 
+  const pages = board({
+    ...parts,
+    projects: config.projects,
+    gitlabUrl: config.gitlab?.url,
+    door: door(config, environment),
+  });
+  const boardFor = (anyone: boolean) => wrap(pages, { name: 'board', log, trusts: async () => anyone });
+  const openBoard = boardFor(false);
+
   const inside = await listen(
     mounted({
       webhook: hook,
@@ -92,13 +102,18 @@ export async function serve({ environment, log, ...options }: ServeOptions) {
       clerk: host('clerk', clerk(parts)),
       fixer: host('fixer', fixer(parts)),
       guard: host('guard', guard(parts)),
-      '': forThisMachine(wrap(board(parts), { name: 'board', log, trusts: async () => true })),
+      '': config.board?.oauth ? openBoard : forThisMachine(boardFor(true)),
     }),
     options.boardPort,
   );
   config.board = { url: inside.url, ...config.board };
   const outside = await listen(
-    mounted({ '': hook, webhook: hook, validate: host('validate', validate()) }),
+    mounted({
+      '': hook,
+      webhook: hook,
+      validate: host('validate', validate()),
+      ...((config.board.oauth || config.board.public) && { board: openBoard }),
+    }),
     options.port,
     options.host,
   );
@@ -138,13 +153,4 @@ async function warmUp({ config, traffic }: { config: Config; traffic: TrafficOf 
       ),
   );
   await Promise.race([Promise.all(reads), setTimeout(WARM_UP_MS, undefined, { ref: false })]);
-}
-
-/** The board has no login. A web page whose own name has been pointed at loopback must not get to read it. */
-function forThisMachine(listener: RequestListener): RequestListener {
-  return (request, response) => {
-    if (/^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i.test(request.headers.host ?? ''))
-      listener(request, response);
-    else response.writeHead(421).end('The board opens at localhost only');
-  };
 }

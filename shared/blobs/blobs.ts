@@ -3,8 +3,8 @@ import * as z from 'zod';
 
 /** Bytes under a name that never gets other bytes. */
 export interface Blobs {
-  /** Does nothing if the name is taken. */
-  put(name: string, bytes: Uint8Array): Promise<void>;
+  /** Does nothing, and says false, if the name is taken. */
+  put(name: string, bytes: Uint8Array): Promise<boolean>;
   get(name: string): Promise<Buffer | undefined>;
 }
 

@@ -7,8 +7,10 @@ export function cloudStorageBlobs(bucket: Bucket): Blobs {
     async put(name, bytes) {
       try {
         await bucket.file(name).save(bytes, { resumable: false, preconditionOpts: { ifGenerationMatch: 0 } });
+        return true;
       } catch (error) {
         if (!hasCode(error, 412)) throw error;
+        return false;
       }
     },
     async get(name) {

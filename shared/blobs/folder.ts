@@ -13,13 +13,14 @@ export function folderBlobs(folder: string): Blobs {
   return {
     async put(name, bytes) {
       const path = blobPath(folder, name);
-      if (existsSync(path)) return;
+      if (existsSync(path)) return false;
       await mkdir(dirname(path), { recursive: true });
       // Renamed into place, so that a crash or a full disk leaves no half of a blob under its name.
       const draft = `${path}.${randomUUID()}.part`;
       try {
         await writeFile(draft, bytes);
         await rename(draft, path);
+        return true;
       } catch (error) {
         await rm(draft, { force: true });
         throw error;

@@ -93,7 +93,13 @@ const modelSchema = strict({
 
 export const configSchema = strict({
   gitlab: strict({ url: webAddress }).optional(),
-  board: strict({ url: webAddress.optional(), public: z.boolean().optional() }).optional(),
+  board: strict({
+    url: webAddress.optional(),
+    public: z.boolean().optional(),
+    oauth: strict({ client_id: text }).optional(),
+  })
+    .refine(({ url, oauth }) => url || !oauth, 'needs its url, for GitLab to send people back to')
+    .optional(),
   model: modelSchema.optional(),
   alerts: strict({
     webhook: z
@@ -135,14 +141,6 @@ export function projectNamed(
 }
 
 /** Settings that the file may hold but that nothing acts on in this release. */
-export function idleSettings({ board, projects }: Config): string[] {
-  const set = [
-    { 'board.public': board?.public },
-    ...projects.map(({ coldstart, compass }) => ({ coldstart, compass })),
-  ];
-  return [
-    ...new Set(
-      set.flatMap((settings) => Object.entries(settings).flatMap(([key, value]) => (value ? [key] : []))),
-    ),
-  ];
+export function idleSettings({ projects }: Config): string[] {
+  return (['coldstart', 'compass'] as const).filter((key) => projects.some((project) => project[key]));
 }

@@ -62,6 +62,9 @@ export interface IssueChange {
 /** The forge doesn't take our token. */
 export class RefusedToken extends Error {}
 
+/** The forge did not answer, or answered with an error. */
+export class ForgeUnreachable extends Error {}
+
 /** One project on a forge. Every method throws when the forge fails. */
 export interface ForgeProject {
   code: ForgeCode;
@@ -124,3 +127,14 @@ export interface Webhooks {
 export type JobTokens = (
   authorization: string,
 ) => Promise<(Pick<ForgeEvent, 'project'> & { job: number; branch: string }) | undefined>;
+
+/** A member is a Reporter or above. A visitor may see the project, and a stranger may not. */
+export type Standing = 'member' | 'visitor' | 'stranger';
+
+/** The forge as somebody else sees it: the holder of a token or, with none, the public. */
+export type Viewers = (token: string | undefined) => {
+  self(): Promise<Person>;
+  standing(project: string): Promise<Standing>;
+  /** Of at most 100. */
+  visibleIssues(project: string, numbers: number[]): Promise<number[]>;
+};

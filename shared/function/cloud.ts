@@ -19,7 +19,7 @@ export async function cloudFunction(
   const cloud = cloudParts(process.env);
   const log = jsonLog((line) => process.stdout.write(line), redactor(secretValues(process.env)));
   const callers = once(() => cloud.callersOf(name));
-  const trusts = async (authorization: string) => (await callers())(authorization);
+  const trusts = async (authorization: string) => authorization !== '' && (await callers())(authorization);
   http(name, wrap(await wire(cloud), { name, log, trusts }));
 }
 

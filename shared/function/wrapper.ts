@@ -8,11 +8,13 @@ export interface Call {
   headers: IncomingHttpHeaders;
   body: Buffer;
   log: Log;
+  /** For a public route that gives our own callers more. */
+  isOneOfOurs(): Promise<boolean>;
 }
 
 export interface Reply {
   status: number;
-  headers?: Record<string, string>;
+  headers?: Record<string, string | string[]>;
   body: string | Uint8Array;
 }
 
@@ -64,13 +66,13 @@ export function wrap(routes: Route[], host: Host) {
     const route = here.find(({ method }) => method === request.method);
     if (!route || !url)
       return here.length > 0 ? json({ error: 'Method not allowed' }, 405) : json({ error: 'Not found' }, 404);
-    if (!route.public && !(await host.trusts(request.headers.authorization ?? '')))
-      return json({ error: 'Unauthorized' }, 401);
+    const isOneOfOurs = () => host.trusts(request.headers.authorization ?? '');
+    if (!route.public && !(await isOneOfOurs())) return json({ error: 'Unauthorized' }, 401);
 
     const maxBytes = route.maxBytes ?? DEFAULT_MAX_BYTES;
     const body = await readBody(request, maxBytes);
     if (!body) return json({ error: `The body is over ${maxBytes} bytes` }, 413);
-    return route.handle({ url, headers: request.headers, body, log });
+    return route.handle({ url, headers: request.headers, body, log, isOneOfOurs });
   }
 
   function failure(error: unknown): Reply {

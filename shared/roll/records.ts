@@ -5,12 +5,10 @@ import { entrySchema, jobSchema } from './roll.ts';
 
 // Replay writes these; the clerk and the board read them.
 
+const linkSchema = z.object({ project: z.string(), sequence: z.int(), roll: z.string(), hash: z.string() });
+
 /** The chain. A link is only ever created, so two rolls can't take one place. */
-export const links = kind(
-  'links',
-  z.object({ project: z.string(), sequence: z.int(), roll: z.string(), hash: z.string() }),
-  { key: ({ project, sequence }) => [project, sequence] },
-);
+export const links = kind('links', linkSchema, { key: ({ project, sequence }) => [project, sequence] });
 
 const standingSchema = z.object({
   project: z.string(),
@@ -21,7 +19,15 @@ const standingSchema = z.object({
   /** The newest verdict. Not checked is none. */
   last: entrySchema,
   /** Its place on the light table: the plan as it last held, and that roll's frames. */
-  proven: jobSchema.extend({ result: blobName, commit: z.string().nullable() }).optional(),
+  proven: jobSchema
+    .extend({
+      result: blobName,
+      commit: z.string().nullable(),
+      roll: z.string().optional(),
+      at: z.string().optional(),
+    })
+    .optional(),
+  recent: z.string().optional(),
   /** The last plan that held, even if only once or on a deploy that was undone. */
   heldPlan: blobName.optional(),
   /** The sequence of the roll in which the proven plan stopped holding. */
@@ -33,8 +39,10 @@ const standingSchema = z.object({
 /** How each issue or file stands. */
 export const standings = kind('standings', standingSchema, {
   key: ({ project, subject }) => [project, subject],
+  position: ({ project, subject, last }) => [project, last.issue ?? subject],
 });
 
+export type Link = z.infer<typeof linkSchema>;
 export type Standing = z.infer<typeof standingSchema>;
 
 /** A fix is for a new feature that doesn't work yet. What once worked and has broken needs a person. */

@@ -71,6 +71,8 @@ export const entrySchema = jobSchema.extend({
   flaky: z.boolean(),
   /** It held, and then didn't when run again, so it stays off the light table. */
   once: z.boolean().optional(),
+  /** Time in the browser, and the size of the frames that were not stored already. */
+  footprint: z.object({ ms: z.int(), bytes: z.int() }).optional(),
   result: blobName,
 });
 
@@ -97,6 +99,7 @@ export type CheckResult = z.infer<typeof checkResult>;
 export type PlanResult = z.infer<typeof planResultSchema>;
 export type Job = z.infer<typeof jobSchema>;
 export type Entry = z.infer<typeof entrySchema>;
+export type Cost = NonNullable<Entry['footprint']>;
 export type Roll = z.infer<typeof rollSchema> & { hash: string };
 export type Walked = Entry & PlanResult;
 

@@ -1,7 +1,7 @@
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 const PREFIX = 'PROOF_SECRET_';
-const ownSecrets = ['PROOF_GITLAB_TOKEN', 'PROOF_WEBHOOK_SECRET', 'PROOF_MODEL_KEY'];
+const ownSecrets = ['PROOF_GITLAB_TOKEN', 'PROOF_WEBHOOK_SECRET', 'PROOF_MODEL_KEY', 'PROOF_OAUTH_SECRET'];
 
 export function secretVariable(name: string): string {
   return PREFIX + name.toUpperCase();

@@ -102,6 +102,22 @@ export function table<T extends object>(store: Store, { name, schema, key, posit
     },
 
     newest,
+
+    /** As `newest`, from where an earlier page ended. A cursor is anybody's text, and leads nowhere outside the prefix. */
+    async page(
+      limit: number,
+      cursor: string | null,
+      ...prefix: Key
+    ): Promise<{ records: T[]; next?: string }> {
+      const whole = range(prefix);
+      const below = cursor ? encodeKey(prefix) + cursor.replace(/[^ -~]/g, '').slice(0, 1000) : whole.below;
+      const rows = await store.list(name, { ...whole, below, limit: limit + 1, descending: true });
+      return {
+        records: rows.slice(0, limit).map((row) => decodeRecord(schema, row.body)),
+        next: rows[limit] && rows[limit - 1]?.position.slice(encodeKey(prefix).length),
+      };
+    },
+
     last: async (...prefix: Key): Promise<T | undefined> => (await newest(1, ...prefix))[0],
   };
 }

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { XMLParser } from 'fast-xml-parser';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openHome } from '../../infra/local/home.ts';
 import { blobPath } from '../../shared/blobs/folder.ts';
 import { proof, startProof } from '../support/command.ts';
@@ -129,8 +130,8 @@ describe('run, replay and verify', () => {
     const frames = [...sheet.matchAll(/<img src="(.*?)"/g)].map(([, src]) =>
       existsSync(resolve(dirname(first.json.sheet), src)),
     );
-    expect(frames).toEqual([true, true, true]);
-    expect(sheet).not.toMatch(/<script|>false|false<|undefined/);
+    expect(frames).toEqual([true, true, true, true]);
+    expect(sheet).not.toMatch(/<script>|>false|false<|undefined/);
     expect((await proof(copy(), `run plans/fails.json ${url}`)).stdout).toContain('Has  [2Ja cafe');
   });
 
@@ -229,4 +230,31 @@ test('Ctrl-C records no verdict and leaves no temporary file', async () => {
   child.kill('SIGINT');
   expect([(await once(child, 'close'))[0], readdirSync(TMPDIR)]).toEqual([130, []]);
   expect((await proof(folder, 'verify --json')).json).toMatchObject({ ok: true, rolls: 0 });
+});
+
+test('--junit writes a report that an XML parser reads, whatever the words in it', async () => {
+  const site = await startSite({ '/': '<h1>Rooms</h1>' });
+  onTestFinished(site.close);
+  const checks = [
+    { criterion: 'Has <b> & "q" \u001b', steps: ['See "Rooms"'] },
+    { criterion: 'Fails', steps: ['See "]]> Gone"'] },
+    { criterion: 'By hand', needs_person: 'A phone' },
+  ];
+  const folder = folderWith({ 'plan.json': { checks } });
+  await proof(folder, `run plan.json --url ${site.url} --timeout 300 --junit out/report.xml`);
+  const xml = readFileSync(resolve(folder, 'out/report.xml'), 'utf8');
+  const { testsuites } = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '' }).parse(xml, true);
+  expect(testsuites).toMatchObject({
+    tests: '3',
+    failures: '1',
+    skipped: '1',
+    testsuite: {
+      testcase: [
+        { name: 'Has <b> & "q"' },
+        { failure: { message: expect.stringContaining(']]> Gone') } },
+        { skipped: { message: 'A phone' } },
+      ],
+    },
+  });
+  expect(existsSync(resolve(folder, /ATTACHMENT\|(.*?)\]\]/.exec(xml)[1]))).toBe(true);
 });

@@ -79,7 +79,7 @@ export default async function demo(invocation: Invocation): Promise<Outcome> {
   const isDone = serving.unfinished() === 0 && issues.every(({ notes }) => notes.length > 0);
   say('', `Check the chain and every frame with: proof verify --home ${home}`);
   if (!once) {
-    say('The app, the issues and their sheets stay up at the addresses above. Ctrl-C ends the demo.');
+    say(`The board is at ${serving.boardUrl}. It, the app and the issues stay up until Ctrl-C.`);
     await interruption();
   }
   await serving.stop();

@@ -1,32 +1,30 @@
-import { existsSync } from 'node:fs';
 import { readCommit } from '../../../functions/runner/version.ts';
 import type { Project } from '../../../shared/config/config.ts';
 import { messageOf } from '../../../shared/input/problem.ts';
+import { savedPlans } from '../../../shared/issue/records.ts';
 import { Markdown } from '../../../shared/note/markdown.ts';
 import { plainText } from '../../../shared/note/render.ts';
 import { overviewOf } from '../../../shared/overview/overview.ts';
+import { sortPlans } from '../../../shared/roll/light-table.ts';
 import { nextNight } from '../../../shared/roll/nights.ts';
-import { links } from '../../../shared/roll/records.ts';
+import { standings } from '../../../shared/roll/records.ts';
 import { readRoll } from '../../../shared/roll/roll.ts';
 import { tallyOf } from '../../../shared/roll/verdict.ts';
 import { table } from '../../../shared/store/table.ts';
 import { connectCloudRun } from '../../../shared/traffic/connect.ts';
-import { type Home, homePaths, openHome } from '../../local/home.ts';
+import type { Home } from '../../local/home.ts';
+import { homeToRead, projectsIn } from '../history.ts';
 import type { Invocation } from '../options.ts';
-import { configOf, DEFAULT_HOME, projectsMeant } from '../project.ts';
+import { configOf, projectsMeant } from '../project.ts';
 import { type Status, statusLines } from '../status-report.ts';
 import { exitStatus, type Outcome } from '../terminal.ts';
 
 export default async function status(invocation: Invocation): Promise<Outcome> {
   const config = configOf(invocation);
-  const folder = invocation.home ?? DEFAULT_HOME;
-  // Asking must not make a home where there was none.
-  const home = openHome(folder, existsSync(homePaths(folder).database) ? undefined : ':memory:');
+  const home = homeToRead(invocation);
   const meant = config
     ? projectsMeant(config, invocation).map((project) => ({ id: project.id, project }))
-    : [...new Set((await table(home.store, links).all()).map(({ project }) => project))]
-        .filter((id) => id === (invocation.project ?? id))
-        .map((id) => ({ id, project: undefined }));
+    : (await projectsIn(home, invocation)).map((id) => ({ id, project: undefined }));
   const projects = await Promise.all(meant.map(({ id, project }) => statusOf(home, id, project)));
   return {
     status: exitStatus.fine,
@@ -40,7 +38,7 @@ export default async function status(invocation: Invocation): Promise<Outcome> {
 
 async function statusOf({ store, blobs }: Home, id: string, project: Project | undefined): Promise<Status> {
   const time = (at: number) => new Date(at).toISOString();
-  const [{ deploy, pin, pause, link, plans, files, deadTasks, alerts }, live, traffic] = await Promise.all([
+  const [{ deploy, pin, pause, link, deadTasks, alerts }, live, traffic] = await Promise.all([
     overviewOf(store, id),
     project && readCommit(project, process.env),
     project &&
@@ -51,6 +49,9 @@ async function statusOf({ store, blobs }: Home, id: string, project: Project | u
           (error) => ({ error: messageOf(error) }),
         ),
   ]);
+  const known = await table(store, standings).all(id);
+  const plans = sortPlans(await table(store, savedPlans).all(id), known);
+  const files = known.filter(({ last }) => last.issue === undefined);
   const roll = link && (await readRoll(blobs, link.hash));
   const sources = (issues: { source: string }[], verdict?: string) =>
     [...issues, ...files.map(({ last }) => last).filter((last) => last.verdict === verdict)].map(

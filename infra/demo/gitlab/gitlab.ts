@@ -9,6 +9,7 @@ import { issuePage } from './issue-page.ts';
 import type { Files } from './repository.ts';
 import { emptyProject, type Noteable, type Settings, users } from './state.ts';
 import { team } from './team.ts';
+import { viewers } from './viewers.ts';
 
 export type GitLab = Awaited<ReturnType<typeof startGitLab>>;
 
@@ -19,12 +20,13 @@ export async function startGitLab(settings: Partial<Settings> = {}, files: Files
   const { requests, interruptions, middleware } = interruptible();
   const signer = tokenSigner();
 
+  const people = viewers(state);
+
   const app = new Hono();
   app.use('/api/*', middleware, async (context, next) =>
-    context.req.header('private-token') === token
-      ? next()
-      : context.json({ message: '401 Unauthorized' }, 401),
+    context.req.header('private-token') === token ? next() : people.api.fetch(context.req.raw),
   );
+  app.route('/oauth', people.oauth);
   app.get('/api/v4/personal_access_tokens/self', (context) =>
     context.json({ expires_at: state.tokenExpiresAt }),
   );
@@ -52,6 +54,7 @@ export async function startGitLab(settings: Partial<Settings> = {}, files: Files
     ...team(state),
     state,
     token,
+    people,
     requests,
     interruptions,
     addressOf: (thread: Noteable) =>

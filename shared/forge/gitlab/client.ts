@@ -1,9 +1,10 @@
 import { Gitlab } from '@gitbeaker/core';
 import { createRequesterFn, type RequestOptions } from '@gitbeaker/requester-utils';
 import ky, { isHTTPError } from 'ky';
-import { RefusedToken } from '../forge.ts';
+import { messageOf } from '../../input/problem.ts';
+import { ForgeUnreachable, RefusedToken } from '../forge.ts';
 
-export class GitLabError extends Error {
+export class GitLabError extends ForgeUnreachable {
   readonly status: number;
 
   constructor(request: string, status: number) {
@@ -18,10 +19,10 @@ export type Client = Gitlab<false>;
  * Gitbeaker, on a transport of our own. Its stock one ignores Retry-After, and repeats a POST after
  * a 502, when the note may already be there.
  */
-export function gitlabClient(host: string, token: string): Client {
+export function gitlabClient(url: string, credentials: { token: string } | { oauthToken?: string }): Client {
   return new Gitlab({
-    host,
-    token,
+    host: url.replace(/\/+$/, ''),
+    ...credentials,
     queryTimeout: null,
     requesterFn: createRequesterFn(async (_, options) => options, send),
   });
@@ -52,7 +53,9 @@ async function send(endpoint: string, options: RequestOptions = {}) {
       body: await response.json<never>(),
     };
   } catch (error) {
-    if (!isHTTPError(error)) throw error;
+    if (error instanceof SyntaxError) throw error;
+    if (!isHTTPError(error))
+      throw new ForgeUnreachable(`GitLab did not answer ${method} ${endpoint}: ${messageOf(error)}`);
     const refusal = new GitLabError(`${method} ${endpoint}`, error.response.status);
     // To a merge, 401 means only that we may not merge.
     if (refusal.status !== 401 || endpoint.endsWith('/merge')) throw refusal;

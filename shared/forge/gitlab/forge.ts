@@ -5,6 +5,7 @@ import type { Environment } from '../../secret/secrets.ts';
 import type { Forge, Person } from '../forge.ts';
 import { gitlabClient, unlessMissing } from './client.ts';
 import { gitlabDeploys } from './deploys.ts';
+import { roleIn } from './members.ts';
 import { gitlabMergeRequests } from './merge-requests.ts';
 import { gitlabNotes } from './notes.ts';
 import { gitlabRepository } from './repository.ts';
@@ -12,19 +13,15 @@ import {
   type GitLabProject,
   issueSchema,
   jobSchema,
-  memberSchema,
   personSchema,
   projectSchema,
   tokenSchema,
   uploadSchema,
 } from './schema.ts';
 
-const REPORTER = 20;
-const DEVELOPER = 30;
-
 export function gitlabForge({ gitlab }: Config, environment: Environment): Forge {
   if (!gitlab) throw new BadInput('The config needs gitlab.url, such as https://gitlab.com');
-  const api = gitlabClient(gitlab.url.replace(/\/+$/, ''), required(environment, 'PROOF_GITLAB_TOKEN'));
+  const api = gitlabClient(gitlab.url, { token: required(environment, 'PROOF_GITLAB_TOKEN') });
 
   // What is remembered here lasts for one task, so a project made private is noticed by the next.
   return (project) => {
@@ -50,14 +47,7 @@ export function gitlabForge({ gitlab }: Config, environment: Environment): Forge
         return token?.expires_at ?? undefined;
       },
 
-      async roleOf(person) {
-        const found = await unlessMissing(
-          api.ProjectMembers.show(await id(), person.id, { includeInherited: true }),
-        );
-        const { access_level = 0, state } = found ? memberSchema.parse(found) : {};
-        if ((state ?? 'active') !== 'active' || access_level < REPORTER) return 'outsider';
-        return access_level < DEVELOPER ? 'reporter' : 'developer';
-      },
+      roleOf: async (person) => roleIn(api, await id(), person),
 
       async exposure() {
         const { visibility, issues_access_level, repository_access_level, enforce_auth_checks_on_uploads } =
