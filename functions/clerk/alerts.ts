@@ -41,7 +41,8 @@ export async function sendAlert(
   const alert = await records.get(project, id);
   if (!alert || alert.sent) return;
   const text = new Markdown(alert.text);
+  // First, since Cloud Monitoring watches for this when the webhook is broken.
+  log('WARNING', 'Alert', { alert: id, text: plainText(text).split('\n')[0] });
   await pager(md`${code(project)}: ${text}`);
   await records.update([project, id], () => ({ ...alert, sent: true }));
-  log('WARNING', 'Alert', { alert: id, text: plainText(text).split('\n')[0] });
 }

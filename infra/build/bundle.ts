@@ -12,12 +12,14 @@ const inlined = [
   'ipaddr.js',
   'otpauth',
   'p-limit',
+  'picomatch',
 ];
 
 rmSync('dist', { recursive: true, force: true });
 await build({
   entryPoints: [
     'infra/cli/proof.ts',
+    'infra/gcp/compile.ts',
     ...readdirSync('functions').map((name) => `functions/${name}/index.ts`),
   ],
   outbase: '.',

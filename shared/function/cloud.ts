@@ -1,4 +1,5 @@
 import { http } from '@google-cloud/functions-framework';
+import type { v2 } from '@google-cloud/tasks';
 import type { Config } from '../config/config.ts';
 import { loadConfig } from '../config/read-config.ts';
 import { redactor } from '../secret/redact.ts';
@@ -20,7 +21,7 @@ export async function cloudFunction(
   const log = jsonLog((line) => process.stdout.write(line), redactor(secretValues(process.env)));
   const callers = once(() => cloud.callersOf(name));
   const trusts = async (authorization: string) => authorization !== '' && (await callers())(authorization);
-  http(name, wrap(await wire(cloud), { name, log, trusts }));
+  http(name, wrap(await wire(cloud), { name, log, trusts, googleProject: process.env.GOOGLE_CLOUD_PROJECT }));
 }
 
 /** Each Google client takes a third of a second to import, so none loads until it is asked for. */
@@ -28,7 +29,10 @@ export function cloudParts(environment: Environment) {
   const setting = (variable: string) => required(environment, variable);
   const addressOf = (name: string) => setting(`PROOF_${name.toUpperCase()}_URL`);
   let loaded: Config | undefined;
-  const config = () => (loaded ??= loadConfig(environment.PROOF_CONFIG ?? 'proof.yml'));
+  function config(): Config {
+    loaded ??= loadConfig(environment.PROOF_CONFIG ?? 'proof.yml');
+    return { ...loaded, board: { url: environment.PROOF_BOARD_URL, ...loaded.board } };
+  }
   // Always the service's own identity: no key file is looked for.
   const identity = once(async () => {
     const { Compute } = await import('google-auth-library');
@@ -44,7 +48,7 @@ export function cloudParts(environment: Environment) {
         import('@google-cloud/firestore'),
         import('../store/firestore.ts'),
       ]);
-      return firestoreStore(new Firestore(await identity()));
+      return firestoreStore(new Firestore({ ...(await identity()), databaseId: environment.PROOF_DATABASE }));
     },
 
     async blobs() {
@@ -58,7 +62,8 @@ export function cloudParts(environment: Environment) {
 
     async queue() {
       const [{ CloudTasksClient }, { cloudTasksQueue }] = await Promise.all([
-        import('@google-cloud/tasks'),
+        // The package's own entry also loads two beta clients and 2 MB of message classes.
+        import(new URL('v2/index.js', import.meta.resolve('@google-cloud/tasks')).href) as Promise<typeof v2>,
         import('../queue/cloud-tasks.ts'),
       ]);
       const endpoint = restEndpoint(environment.PROOF_TASKS_ENDPOINT ?? 'https://cloudtasks.googleapis.com');
@@ -100,7 +105,8 @@ export function cloudParts(environment: Environment) {
       const { googleCallers } = await import('./google-identity.ts');
       return googleCallers({
         audience: addressOf(name),
-        serviceAccounts: setting('PROOF_CALLERS').split(/[\s,]+/),
+        serviceAccounts: environment.PROOF_CALLERS?.match(/[^\s,]+/g) ?? [],
+        behindIam: environment.PROOF_BEHIND_IAM === 'true',
         certificatesUrl: environment.PROOF_CERTIFICATES_URL,
       });
     },

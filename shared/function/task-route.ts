@@ -21,6 +21,13 @@ export const deadTasks = kind(
   },
 );
 
+/** The roll that a task is part of: by its id until it is sealed, and by its hash after. */
+function rollOf(task: object): string | undefined {
+  const { roll, rollback, deploy, date } = z.record(z.string(), z.unknown()).parse(task);
+  const name = roll ?? rollback ?? (deploy ? `deploy-${deploy}` : date && `night-${date}`);
+  return name ? String(name) : undefined;
+}
+
 /** A route for queued work. A failure is answered with 500, so that the queue retries, until it is hopeless. */
 export function taskRoute<T extends { about: string; project: string }>(
   parts: Alarm & { config: Config },
@@ -40,11 +47,15 @@ export function taskRoute<T extends { about: string; project: string }>(
         project = projectNamed(parts.config, task.project);
         if (!project) throw new BadInput(`The project ${task.project} is not in the config`);
         if (tries > MAX_TRIES) throw new Error('Every try ended without an answer');
-        await work(task, project, withFields(log, { project: project.id }));
+        log = withFields(log, { project: project.id, roll: rollOf(task) });
+        await work(task, project, log);
         return json({ done: true });
       } catch (error) {
         if (project) await alertIfTokenRefused(parts, project.id, error);
-        if (tries < MAX_TRIES && !(error instanceof BadInput)) throw error;
+        if (tries < MAX_TRIES && !(error instanceof BadInput)) {
+          log('ERROR', 'Task failed', { tries, error: messageOf(error) });
+          return json({ error: 'Internal error' }, 500);
+        }
         const dead = { worker, body: body.toString(), error: messageOf(error), at: new Date().toISOString() };
         await table(parts.store, deadTasks).create(dead);
         log('ERROR', 'Task given up', { task: dead.body, error: dead.error });

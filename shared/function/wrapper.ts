@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import * as z from 'zod';
 import { BadInput, messageOf } from '../input/problem.ts';
-import { type Log, withFields } from './log.ts';
+import { type Fields, type Log, withFields } from './log.ts';
 
 export interface Call {
   url: URL;
@@ -30,6 +30,8 @@ export interface Route {
 export interface Host {
   name: string;
   log: Log;
+  /** The project in which Cloud Logging is to look for a request's trace. */
+  googleProject?: string;
   /** Whether an Authorization header proves that the caller is one of ours. */
   trusts(authorization: string): Promise<boolean>;
 }
@@ -56,9 +58,7 @@ type Request = IncomingMessage & { rawBody?: Buffer };
 
 /** The one wrapper around every function: who may call, how much they may send, logs and status codes. */
 export function wrap(routes: Route[], host: Host) {
-  const log = withFields(host.log, { function: host.name });
-
-  async function answer(request: Request): Promise<Reply> {
+  async function answer(request: Request, log: Log): Promise<Reply> {
     const url = URL.parse(`http://function${request.url}`);
     const here = routes.filter(({ path }) =>
       typeof path === 'string' ? path === url?.pathname : path.test(url?.pathname ?? ''),
@@ -75,17 +75,25 @@ export function wrap(routes: Route[], host: Host) {
     return route.handle({ url, headers: request.headers, body, log, isOneOfOurs });
   }
 
-  function failure(error: unknown): Reply {
+  function failure(error: unknown, log: Log): Reply {
     if (error instanceof BadInput) return json({ error: error.message }, 400);
     log('ERROR', 'Request failed', { error: messageOf(error) });
     return json({ error: 'Internal error' }, 500);
   }
 
   return async (request: Request, response: ServerResponse): Promise<void> => {
-    const { status, headers, body } = await answer(request).catch(failure);
+    const log = withFields(host.log, { function: host.name, ...traceOf(request, host) });
+    const { status, headers, body } = await answer(request, log).catch((error) => failure(error, log));
     // Chunked, since Cloud Run caps a reply of known length at 32 MB and a check's frames can be more.
     response.writeHead(status, { 'x-content-type-options': 'nosniff', ...headers }).end(body);
   };
+}
+
+function traceOf({ headers }: Request, { googleProject }: Host): Fields {
+  const [trace] = /[0-9a-f]{32}/.exec(String(headers['x-cloud-trace-context'] ?? headers.traceparent)) ?? [];
+  return trace && googleProject
+    ? { 'logging.googleapis.com/trace': `projects/${googleProject}/traces/${trace}` }
+    : {};
 }
 
 async function readBody(request: Request, maxBytes: number): Promise<Buffer | undefined> {

@@ -59,11 +59,17 @@ export function cloudRunTraffic(
     throw new Error('Cloud Run is still changing the traffic');
   }
 
-  async function route({ etag }: Routing, targets: Target[]): Promise<Routing> {
+  async function update({ etag }: Routing, targets: Target[], validateOnly?: true) {
     const [operation] = await (await clients()).services.updateService({
       service: { name: service, etag, traffic: targets.map(asTrafficTarget) },
       updateMask: { paths: ['traffic'] },
+      validateOnly,
     });
+    return operation;
+  }
+
+  async function route(from: Routing, targets: Target[]): Promise<Routing> {
+    const operation = await update(from, targets);
     // Watching an operation may take a wider grant than ours, so the service has the last word.
     const failure = await operation.promise().then(() => undefined, messageOf);
     const routing = await settled();
@@ -77,6 +83,7 @@ export function cloudRunTraffic(
   return {
     read: () => read().catch(rethrow),
     route: (from, targets) => route(from, targets).catch(rethrow),
+    rehearse: (from) => update(from, from.targets, true).then(() => {}, rethrow),
 
     async revision(name) {
       try {

@@ -42,6 +42,8 @@ export interface Traffic {
   revisionOf(commit: string): Promise<Revision | undefined>;
   /** Changes nothing but the targets, unless the service has changed since `from`. Returns what is so afterwards. */
   route(from: Routing, targets: Target[]): Promise<Routing>;
+  /** Throws what a change would, and makes none. */
+  rehearse(from: Routing): Promise<void>;
 }
 
 /** Undefined where the config names no service. */

@@ -14,5 +14,7 @@ const { values, positionals } = parseArgs({
 const settings = { ...values, counts: values.checks.split(',').map(Number), rounds: Number(values.rounds) };
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}`);
-for (const part of positionals.length > 0 ? positionals : ['commands', 'board', 'pixels', 'memory', 'replay'])
+for (const part of positionals.length > 0
+  ? positionals
+  : ['commands', 'cold-start', 'board', 'pixels', 'memory', 'replay'])
   await (await import(`./${part}.ts`)).default(settings);

@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { verify } from '../../functions/replay/verify.ts';
@@ -7,11 +6,11 @@ import { setScene } from '../../infra/demo/scene.ts';
 import { cloudParts } from '../../shared/function/cloud.ts';
 import { hasFirestore, startCloud } from '../support/cloud.ts';
 import { expectDemoVerdicts } from '../support/demo-verdicts.ts';
+import { functionTable, startAsTheImageDoes } from '../support/image.ts';
 import { freePort } from '../support/ports.ts';
 import { folderWith } from '../support/scratch.ts';
 
-const names = ['webhook', 'examiner', 'validate', 'runner', 'replay', 'clerk', 'fixer', 'guard', 'board'];
-const needGitLab = ['webhook', 'examiner', 'replay', 'clerk', 'fixer', 'guard'];
+const names = Object.keys(functionTable);
 
 describe.skipIf(!hasFirestore)('each function on a functions-framework server of its own', () => {
   const urls = {};
@@ -30,22 +29,13 @@ describe.skipIf(!hasFirestore)('each function on a functions-framework server of
       PATH: process.env.PATH,
       HOME: process.env.HOME,
       XDG_CACHE_HOME: process.env.XDG_CACHE_HOME,
-      PROOF_CONFIG: join(
-        folderWith({ 'proof.yml': { ...scene.config, board: { url: urls.board } } }),
-        'proof.yml',
-      ),
+      PROOF_CONFIG: join(folderWith({ 'proof.yml': scene.config }), 'proof.yml'),
       ...google.environment,
       ...Object.fromEntries(names.map((name) => [`PROOF_${name.toUpperCase()}_URL`, urls[name]])),
     };
     for (const name of names) {
-      const args = [
-        `--target=${name}`,
-        `--source=dist/functions/${name}/index.js`,
-        `--port=${new URL(urls[name]).port}`,
-      ];
-      const server = spawn(process.execPath, ['node_modules/.bin/functions-framework', ...args], {
-        env: { ...shared, ...(needGitLab.includes(name) && scene.secrets) },
-      });
+      const secrets = functionTable[name].uses.includes('forge') && scene.secrets;
+      const server = startAsTheImageDoes(name, new URL(urls[name]).port, { ...shared, ...secrets });
       for (const stream of [server.stdout, server.stderr])
         stream.on('data', (chunk) => {
           output += chunk;

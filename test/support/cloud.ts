@@ -10,6 +10,7 @@ export async function startCloud(run) {
   const environment = {
     ...google.environment,
     GOOGLE_CLOUD_PROJECT: `demo-${randomUUID()}`,
+    PROOF_DATABASE: 'proof',
     FIRESTORE_EMULATOR_HOST: inject('firestore'),
   };
   for (const [name, value] of Object.entries(environment)) vi.stubEnv(name, value);

@@ -183,10 +183,9 @@ export async function startService({
 
   async function deliver(task) {
     const headers = { [RETRY_HEADER]: String(task.retries) };
-    await routes[task.to][0].handle({ body: Buffer.from(task.body), headers, log }).catch((error) => {
-      log('ERROR', 'Request failed', { error: error.message });
-      tasks.push({ ...task, retries: task.retries + 1 });
-    });
+    const call = { body: Buffer.from(task.body), headers, log };
+    const { status } = await routes[task.to][0].handle(call).catch(() => ({ status: 500 }));
+    if (status !== 200) tasks.push({ ...task, retries: task.retries + 1 });
   }
 
   /** Delivers each task that `wanted` picks, by default all that aren't delayed, until none is left. */

@@ -5,21 +5,40 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { hasCode } from '../../../shared/input/problem.ts';
 import type { Environment } from '../../../shared/secret/secrets.ts';
+import { Stop } from '../stop.ts';
 import { cacheFolder } from './cache.ts';
 import { fontConfig } from './fonts.ts';
 
-const installedChrome: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
-  win32: 'C:/Program Files/Google/Chrome/Application/chrome.exe',
-};
+/** Chrome or Edge, where their installers put them. */
+export function installedBrowser(platform: NodeJS.Platform, environment: Environment): string {
+  const { HOME, LOCALAPPDATA, ProgramFiles, 'ProgramFiles(x86)': olderPrograms } = environment;
+  const [folders, programs] =
+    platform === 'win32'
+      ? [
+          [ProgramFiles, olderPrograms, LOCALAPPDATA],
+          ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'],
+        ]
+      : [
+          ['/Applications', HOME && join(HOME, 'Applications')],
+          ['Google Chrome', 'Microsoft Edge', 'Chromium'].map((name) => `${name}.app/Contents/MacOS/${name}`),
+        ];
+  const found = programs
+    .flatMap((program) => folders.flatMap((folder) => (folder ? join(folder, program) : [])))
+    .find(existsSync);
+  if (found) return found;
+  throw new Stop(
+    'not_checked',
+    'No browser was found. Install Google Chrome or Microsoft Edge, or put the path of one in PROOF_BROWSER',
+  );
+}
 
-/** The packaged Chromium on Linux and an installed Chrome elsewhere, unless PROOF_BROWSER names another. */
+/** The packaged Chromium on Linux and an installed browser elsewhere, unless PROOF_BROWSER names another. */
 export async function browserProgram(environment: Environment) {
   // The browser runs other people's code, so it inherits none of our secrets.
   const { PATH, HOME, LD_LIBRARY_PATH, SystemRoot, PROOF_BROWSER: named } = environment;
   if (process.platform !== 'linux')
     return {
-      executablePath: named || (installedChrome[process.platform] ?? 'chromium'),
+      executablePath: named || installedBrowser(process.platform, environment),
       env: { PATH, HOME, SystemRoot },
     };
 

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { type Context, Hono } from 'hono';
 import * as z from 'zod';
+import { hooksApi } from './hooks-api.ts';
 import { issueJson } from './json.ts';
 import { mergeRequestsApi } from './merge-requests-api.ts';
 import { notesApi } from './notes-api.ts';
@@ -37,7 +38,11 @@ export function projectApi(state: State): Hono {
   api.get('/', (context) => context.json(project));
   api.get('/members/all/:number', (context) => {
     const user = found(Object.values<User>(users).find(({ id, level }) => level && id === numbered(context)));
-    return context.json({ ...person(user), access_level: user.level, state: 'active' });
+    return context.json({
+      ...person(user),
+      access_level: user === users.bot ? state.botLevel : user.level,
+      state: 'active',
+    });
   });
 
   api.get('/issues', (context) => {
@@ -76,6 +81,7 @@ export function projectApi(state: State): Hono {
   });
 
   api.route('/merge_requests', mergeRequestsApi(state));
+  api.route('/hooks', hooksApi(state));
   api.route('/repository', repositoryApi(state));
   api.route('/', runsApi(state));
   return api;

@@ -28,7 +28,7 @@ export async function startGitLab(settings: Partial<Settings> = {}, files: Files
   );
   app.route('/oauth', people.oauth);
   app.get('/api/v4/personal_access_tokens/self', (context) =>
-    context.json({ expires_at: state.tokenExpiresAt }),
+    context.json({ expires_at: state.tokenExpiresAt, scopes: state.tokenScopes }),
   );
   app.get('/api/v4/user', (context) => context.json(users.bot));
   app.route('/api/v4/projects/:project', projectApi(state));

@@ -95,6 +95,7 @@ export function runApi(service: RunService) {
       );
       if (missing) return googleError(400, `Revision '${missing.revision}' does not exist`);
       const traffic = data.traffic.map(({ type: _, ...target }) => target);
+      if (context.req.query('validateOnly') === 'true') return context.json(operationJson(state.generation));
       updates.push(traffic);
       void service.setTraffic(traffic);
       return context.json(operationJson(state.generation));
