@@ -11,13 +11,13 @@ export function mayUpload(
   return uploadsNeedLogin || (issuesArePublic && !confidential && check.signedOut);
 }
 
-/** A reason quotes the page. What only an account could see is not for a public issue's readers. */
+/** A reason quotes the page. What only an account could see is for members. */
 export function isForMembersOnly(
   { checks, unrepeatable }: PlanResult,
-  { issuesArePublic, confidential }: Setting,
+  { othersReadIssues, confidential }: Setting,
 ): boolean {
   const quotesPrivatePage = checks.some(
     ({ signedOut, verdict, script }) => !signedOut && (verdict !== 'held' || unrepeatable || script),
   );
-  return issuesArePublic && !confidential && quotesPrivatePage;
+  return othersReadIssues && !confidential && quotesPrivatePage;
 }

@@ -75,12 +75,18 @@ async function postIntent(office: Office, rollback: Rollback, event: TrafficEven
 async function post(office: Office, rollback: Rollback, event: TrafficEvent): Promise<boolean> {
   const { project, forge, blobs, boardUrl, renew, log } = office;
   const about = `traffic-${rollback.id}${firstNote.includes(event.what) ? '' : `-${event.what}`}`;
-  // It names revisions, and may quote a page that only an account can see.
-  const membersOnly = (await forge.exposure()).issuesArePublic;
+  const { othersReadIssues } = await forge.exposure();
   let posted = false;
   for (const thread of await threadsOf(office, rollback)) {
     const own = rollback.failures.find(({ issue }) => thread.on === 'issue' && issue === thread.number);
-    const broke = own ? await withResult(blobs, own) : await sharedFailure(office, rollback);
+    const isIssue = thread.on === 'issue';
+    // It names revisions, and may quote a page that only an account can see. A merge request has readers of its own.
+    const membersOnly = othersReadIssues || !isIssue;
+    const broke = own
+      ? await withResult(blobs, own)
+      : isIssue
+        ? await sharedFailure(office, rollback)
+        : { issue: rollback.failures[0]?.issue };
     const text = trafficNote({ rollback, event, broke, timeZone: project.time_zone, boardUrl });
     await renew();
     posted = (await ensureNote(forge, thread, { about, text, membersOnly })) || posted;

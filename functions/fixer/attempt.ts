@@ -120,11 +120,11 @@ async function finish(workshop: Workshop, fix: Fix): Promise<void> {
     const roll = await readRoll(blobs, fix.roll);
     const entry = roll.entries.find((one) => one.issue === issue);
     if (!entry) throw new Error(`The roll ${fix.roll} has no #${issue}`);
-    const [walked, { issuesArePublic, codeIsPublic }] = await Promise.all([
+    const [walked, { othersReadIssues, codeIsPublic }] = await Promise.all([
       withResult(blobs, entry),
       forge.exposure(),
     ]);
-    const mayQuote = !codeIsPublic || (issuesArePublic && walked.checks.every(({ signedOut }) => signedOut));
+    const mayQuote = !codeIsPublic || (othersReadIssues && walked.checks.every(({ signedOut }) => signedOut));
     const description = fixDescription({ issue, roll, walked, why, mayQuote, boardUrl });
     await renew();
     mergeRequest = await forge.code.openMergeRequest({ branch, title, description, labels: [FIX_LABEL] });

@@ -114,17 +114,15 @@ export async function propose(
   throw new ModelGaveUp(`${lastProblem}The model says: ${clip(answer.cannot, 300)}`);
 }
 
-function failureOf({ title, checks }: Walked) {
+/** Not the issue's title: an outsider can change that after a Developer has approved the criteria. */
+function failureOf({ checks }: Walked) {
   const failed = checks.filter(({ verdict }) => verdict === 'failed').slice(0, 3);
-  return {
-    title,
-    checks: failed.map(({ criterion, steps, reason, address, consoleErrors, failedRequests }) => ({
-      criterion,
-      steps: steps.map(({ sentence }) => sentence),
-      reason,
-      address,
-      consoleErrors,
-      failedRequests,
-    })),
-  };
+  return failed.map(({ criterion, steps, reason, address, consoleErrors, failedRequests }) => ({
+    criterion,
+    steps: steps.map(({ sentence }) => sentence),
+    reason,
+    address,
+    consoleErrors,
+    failedRequests,
+  }));
 }

@@ -56,10 +56,13 @@ export async function factsAbout(gate: Gate, branch: string, mergeRequest: Merge
   };
 }
 
-async function planOf({ project, store }: Gate, fix: Fix | undefined): Promise<Facts['plan']> {
+async function planOf({ project, store, forge }: Gate, fix: Fix | undefined): Promise<Facts['plan']> {
   const saved = fix && (await table(store, savedPlans).get(project.id, fix.issue));
   const standing = saved && (await table(store, standings).get(project.id, saved.subject));
   if (!standing || saved.ending || saved.plan !== fix.plan) return 'gone';
   if (hasEverHeld(standing, fix.plan)) return 'has held';
-  return standing.last.verdict === 'failed' && !standing.undone ? 'never held' : 'gone';
+  // A person who closes the issue has settled it.
+  return standing.last.verdict === 'failed' && !standing.undone && (await forge.issue(fix.issue))?.open
+    ? 'never held'
+    : 'gone';
 }

@@ -1,18 +1,26 @@
+import * as z from 'zod';
 import { developersCommand } from '../../shared/issue/commands.ts';
 import { pauses } from '../../shared/pause/pause.ts';
 import type { TaskAbout } from '../../shared/queue/queue.ts';
-import { table } from '../../shared/store/table.ts';
+import { kind, table } from '../../shared/store/table.ts';
 import { type Answer, type Order, orderRollback, undoRollback } from './rollback/order.ts';
 import { canSteer, type Service } from './service.ts';
 
 const unitMs: Record<string, number> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+
+/** A comment whose webhook is sent again, days later, must not act on how things stand then. */
+const obeyed = kind('obeyed', z.object({ project: z.string(), note: z.int() }), {
+  key: ({ project, note }) => [project, note],
+});
 
 /** Carries out pause, resume, rollback and rollback undo. Call it under the traffic lease. */
 export async function obeyComment(
   service: Service,
   { thread, note }: TaskAbout<'replay', 'comment'>,
 ): Promise<void> {
-  const command = await developersCommand(service, thread, note);
+  const { project, store } = service;
+  const command =
+    !(await table(store, obeyed).get(project.id, note)) && (await developersCommand(service, thread, note));
   if (!command) return;
   const order = { thread, note, by: command.by };
   const answer =
@@ -30,6 +38,7 @@ export async function obeyComment(
       answer,
       turn: 0,
     });
+  await table(store, obeyed).create({ project: project.id, note });
 }
 
 /** "@bot rollback was a mistake" must move nothing, so the first line may hold no other words. */

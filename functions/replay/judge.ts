@@ -31,12 +31,15 @@ export function planJudge(darkroom: Darkroom, watch: ReturnType<typeof commitWat
   async function resultOf(check: Check, cost: Cost, baseline: CheckResult | undefined): Promise<CheckResult> {
     if (!('steps' in check)) return unseen(check, 'needs_person', check.needs_person);
     const { decisive, dissent } = await walk(check, cost);
+    const signedOut = seesOnlyWhatAnyoneCan(check, project);
+    // The old frames are shown beside the new, to the same people.
+    const comparable = signedOut && !baseline?.signedOut ? undefined : baseline;
     return {
       criterion: check.criterion,
-      ...(await keepFrames(decisive, cost, baseline)),
+      ...(await keepFrames(decisive, cost, comparable)),
       flaky: dissent !== undefined,
       dissent: dissent && (await keepFrames(dissent, cost)),
-      signedOut: seesOnlyWhatAnyoneCan(check, project),
+      signedOut,
       script: check.by_model && scriptOf(check),
     };
   }
@@ -83,13 +86,16 @@ export function planJudge(darkroom: Darkroom, watch: ReturnType<typeof commitWat
     const footprint = { ms: 0, bytes: 0 };
     const walked = watch.doubt() || job.unready ? undefined : await walkPlan(job, checks, footprint);
     const doubt = (await watch.read()) ?? job.unready;
+    // Why steps could not be written may quote a sign-in page.
+    const unwalked = (check: Check) => ({
+      ...unseen(check, 'not_checked', ''),
+      ...(job.unready && { signedOut: false }),
+    });
     const { wavers = false, ...result } =
       walked && !doubt
         ? walked
         : {
-            checks: checks.map((check, index) =>
-              disowned(walked?.checks[index] ?? unseen(check, 'not_checked', ''), doubt),
-            ),
+            checks: checks.map((check, index) => disowned(walked?.checks[index] ?? unwalked(check), doubt)),
           };
 
     const verdict = doubt ? 'not_checked' : worstOf(result.checks);

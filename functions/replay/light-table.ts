@@ -31,6 +31,8 @@ function standingAfter(old: Standing | undefined, roll: Roll, entry: Entry): Sta
     ? { ...jobSchema.parse(entry), result: entry.result, commit, roll: roll.hash, at }
     : old?.proven;
   const heldPlan = entry.verdict === 'held' ? entry.plan : old?.heldPlan;
+  const recovers = entry.verdict === 'held' && old?.last.verdict === 'failed' && !old.last.flaky;
+  const mended = recovers && commit ? { commit, at: Date.parse(at) } : old?.mended;
   const broken = entry.verdict === 'failed' && proven?.plan === entry.plan;
   const known = old?.last.verdict === 'failed' && (entry.flaky || !old.last.flaky);
   const regressedIn = broken ? (known ? old.regressedIn : sequence) : undefined;
@@ -43,6 +45,7 @@ function standingAfter(old: Standing | undefined, roll: Roll, entry: Entry): Sta
     proven,
     regressedIn,
     heldPlan,
+    mended,
     recent: withVerdict(old?.recent, entry),
   };
 }

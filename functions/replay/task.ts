@@ -1,7 +1,7 @@
 import { deploys, savedPlans } from '../../shared/issue/records.ts';
 import type { TaskAbout } from '../../shared/queue/queue.ts';
 import { short } from '../../shared/roll/verdict.ts';
-import type { Renew } from '../../shared/store/lease.ts';
+import { type Renew, underLease } from '../../shared/store/lease.ts';
 import { table } from '../../shared/store/table.ts';
 import { isPin, lastClaimed } from '../../shared/traffic/records.ts';
 import { doubtAbout } from './commit.ts';
@@ -9,10 +9,12 @@ import { askForDrafts, lineUpFor } from './line-up.ts';
 import { endNight } from './night.ts';
 import { type Progress, progress } from './progress.ts';
 import { beginRoll, finishRoll } from './roll.ts';
+import { abandoned, moveBack } from './rollback/move.ts';
+import { standingPin } from './rollback/pin.ts';
 import { releaseIfMended } from './rollback/release.ts';
 import { noteWhatServes } from './rollback/revisions.ts';
 import { weighRollback } from './rollback/weigh.ts';
-import { canSteer, type Service, WAIT_FOR_DEPLOY_MS } from './service.ts';
+import { canSteer, type Service, type Steering, WAIT_FOR_DEPLOY_MS } from './service.ts';
 import { alertIfUnchecked } from './unchecked.ts';
 
 /** Leaves the plans under way, and a rollback's tries, time to end before the task's 30 minutes do. */
@@ -66,14 +68,26 @@ async function sit(service: Service, task: RollTask, begun: Progress, renew: Ren
   return true;
 }
 
+/** Finds out whether traffic is pinned, and releases it if it may. False means: ask again later. */
+async function tendTraffic(service: Steering, task: RollTask): Promise<boolean> {
+  for (const rollback of await abandoned(service))
+    if (
+      !(await underLease(service.store, `traffic ${service.project.id}`, () => moveBack(service, rollback)))
+    )
+      return false;
+  // Only a roll of everything may follow a release.
+  if (task.about !== 'deploy' && task.about !== 'night') return standingPin(service).then(() => true);
+  return !(await releaseIfMended(service, {
+    id: rollId(task),
+    deploy: task.about === 'deploy' ? task.deploy : undefined,
+  }));
+}
+
 /** A roll is of what production should run, whichever event asked for it: the newest deploy, or our pin. */
 async function begin(service: Service, task: RollTask): Promise<Progress | 'nothing to walk' | 'waiting'> {
   const { project, store, forge, log } = service;
   const id = rollId(task);
-  if (canSteer(service) && task.about !== 'unpinned') {
-    const deploy = task.about === 'deploy' ? task.deploy : undefined;
-    if (await releaseIfMended(service, { id, deploy })) return 'waiting';
-  }
+  if (canSteer(service) && !(await tendTraffic(service, task))) return 'waiting';
   const rollback = canSteer(service) ? await lastClaimed(store, project.id) : undefined;
   const pin = isPin(rollback) ? rollback : undefined;
   if ((pin && task.about === 'deploy') || !(await table(store, savedPlans).last(project.id)))

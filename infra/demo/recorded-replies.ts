@@ -13,14 +13,14 @@ const recordings: [words: RegExp, ...replies: Reply[]][] = [
     },
   ],
   [
-    /^\{"failure":\{"title":"Add to calendar/,
+    /^\{"failure":\[\{"criterion":"The calendar/,
     {
       edits: [{ path: 'app/calendar.json', find: '"UTC"', replace: '"Asia/Kolkata"' }],
       why: 'Booked times are on the library’s clock, and were read as UTC, which is five and a half hours behind.',
     },
   ],
   [
-    /^\{"failure":\{"title":"Show the later/,
+    /^\{"failure":\[\{"criterion":"The header/,
     { read: ['.gitlab-ci.yml'] },
     {
       edits: [{ path: '.gitlab-ci.yml', find: 'CLOSING_TIME: "21:00"', replace: 'CLOSING_TIME: "22:00"' }],

@@ -47,6 +47,8 @@ export interface Note {
 export interface Exposure {
   /** Anyone can read an issue that is not confidential. */
   issuesArePublic: boolean;
+  /** People who are not members can, as everyone with an account can in an internal project. */
+  othersReadIssues: boolean;
   /** Whoever can read an issue can read the code too, and more people may. */
   codeIsPublic: boolean;
   /** Knowing an upload's address is not enough to see it. */

@@ -30,6 +30,8 @@ const standingSchema = z.object({
   recent: z.string().optional(),
   /** The last plan that held, even if only once or on a deploy that was undone. */
   heldPlan: blobName.optional(),
+  /** The commit on which it went from failing to holding. */
+  mended: z.object({ commit: z.string(), at: z.number() }).optional(),
   /** The sequence of the roll in which the proven plan stopped holding. */
   regressedIn: z.int().optional(),
   /** Its deploy was rolled back, so the verdict is no longer about production. */

@@ -39,8 +39,8 @@ export function flawsOf(check: WalkedCheck, brief: Brief): string[] {
       .filter((literal) => !wordsOf(literal).every((word) => isAmong(word, used)))
       .map((literal) => `the criterion says "${literal}", and no step does`),
   ];
-  if (!steps.some((_, index) => bearsOn(criterion, steps, index)))
-    flaws.push('no assertion finds anything that the criterion speaks of');
+  if (proofsIn(steps, criterion).length === 0)
+    flaws.push('no assertion after an action finds anything that the criterion speaks of');
   else if (
     actionsOf(steps).length === 0 &&
     literals.length === 0 &&
@@ -61,13 +61,20 @@ function bentValues(step: Step, earlier: Step[], { criterion, context }: Brief):
   const strangers = wordsOf(expectedIn(step).join(' '))
     .filter((word) => !isFiller(word) || word === 'not')
     .filter((word) => !isAmong(word, known));
-  if ('status' in step && (step.status ?? 0) >= 500 && !known.includes(String(step.status)))
+  if ('status' in step && (step.status ?? 0) >= 400 && !known.includes(String(step.status)))
     strangers.push(String(step.status));
   return strangers.length > 0
     ? [
         `${sentenceOf(step)}: it expects "${strangers.join(' ')}", which is in neither the issue nor what the steps entered`,
       ]
     : [];
+}
+
+/** The assertions that the check rests on. */
+function proofsIn(steps: Step[], criterion: string): Step[] {
+  const [firstAction] = actionsOf(steps);
+  const acted = firstAction ? steps.indexOf(firstAction) : -1;
+  return steps.filter((_, index) => index > acted && bearsOn(criterion, steps, index));
 }
 
 /** Whether the step is a positive assertion about the criterion, and not one that can't help holding. */
@@ -98,11 +105,14 @@ function bearsOn(criterion: string, steps: Step[], index: number): boolean {
   return wordsOf(about.join(' ')).some((word) => !isFiller(word) && isAmong(word, spokenOf));
 }
 
-/** The same check with none of its actions. If that holds, the check proves nothing. Undefined where it could not hold. */
+/** What the check rests on, with none of its actions. If that holds, it proves nothing. Undefined where it could not hold. */
 export function withoutActions(check: WalkedCheck): WalkedCheck | undefined {
-  const actions = actionsOf(check.steps);
-  if (actions.length === 0 || check.steps.some((step) => 'file' in step)) return undefined;
-  return { ...check, steps: check.steps.filter((step) => !actions.includes(step)), cleanup: undefined };
+  const [actions, proofs] = [actionsOf(check.steps), proofsIn(check.steps, check.criterion)];
+  if (actions.length === 0 || proofs.some((step) => 'file' in step)) return undefined;
+  const steps = check.steps.filter((step) =>
+    isAssertion(step) ? proofs.includes(step) : !actions.includes(step),
+  );
+  return { ...check, steps, cleanup: undefined };
 }
 
 /** The assertions that a repair has dropped or changed. Only `lost`, whose target was not found, may look elsewhere. */

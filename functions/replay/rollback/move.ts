@@ -3,7 +3,7 @@ import { messageOf } from '../../../shared/input/problem.ts';
 import { objections } from '../../../shared/note/conditions.ts';
 import { code, commitCode, type Markdown, md } from '../../../shared/note/markdown.ts';
 import { table } from '../../../shared/store/table.ts';
-import { claims, eventIn, hasEnded, type Rollback } from '../../../shared/traffic/records.ts';
+import { claims, eventIn, hasEnded, type Rollback, rollbacks } from '../../../shared/traffic/records.ts';
 import {
   allTo,
   type Routing,
@@ -20,8 +20,19 @@ import { situationOf } from './situation.ts';
 /** After this the evidence is too old to act on. */
 const INTENT_MINUTES = 30;
 
+const RECENT = 10;
+
+const isStale = ({ at }: Rollback) => Date.now() - at > INTENT_MINUTES * 60_000;
+
 export function isIntended(rollback: Rollback): boolean {
   return !hasEnded(rollback) && !eventIn(rollback, 'moved');
+}
+
+/** Those whose tasks have died. Until one is ended, or found to have moved, nothing would ever lift its pin. */
+export async function abandoned({ project, store }: Steering): Promise<Rollback[]> {
+  return (await table(store, rollbacks).newest(RECENT, project.id)).filter(
+    (one) => isIntended(one) && isStale(one),
+  );
 }
 
 /**
@@ -73,8 +84,7 @@ async function move(service: Steering, rollback: Rollback, stop?: Markdown): Pro
   }
 
   if (stop) return stop;
-  if (Date.now() - rollback.at > INTENT_MINUTES * 60_000)
-    return md`The decision is more than ${INTENT_MINUTES} minutes old.`;
+  if (isStale(rollback)) return md`The decision is more than ${INTENT_MINUTES} minutes old.`;
   const situation = await situationOf(service, id, from.commit, to.commit);
   if ('error' in situation.cloudRun) throw new Error(situation.cloudRun.error);
   const objection = objections(lastLook(rollback.by ? { ...situation, pause: undefined } : situation));

@@ -4,10 +4,11 @@ import { code, md } from '../../../shared/note/markdown.ts';
 import type { TaskAbout } from '../../../shared/queue/queue.ts';
 import { table } from '../../../shared/store/table.ts';
 import { eventIn, isPin, type Rollback, rollbacks } from '../../../shared/traffic/records.ts';
+import { allTo, type Share } from '../../../shared/traffic/traffic.ts';
 import type { Steering } from '../service.ts';
 import { amend, isWeighed, open } from './ledger.ts';
-import { isIntended, moveBack } from './move.ts';
-import { liftPin, standingPin } from './pin.ts';
+import { abandoned, isIntended, moveBack } from './move.ts';
+import { liftPin, type Pinned, standingPin } from './pin.ts';
 import { BLOCKERS, orderPolicy } from './policy.ts';
 import { destinationOf, placesOf, shippedAfter, situationOf } from './situation.ts';
 
@@ -27,6 +28,7 @@ export async function orderRollback(service: Steering, { thread, note, by }: Ord
   const { project, store, forge } = service;
   const id = `comment-${note}`;
   if (await isWeighed(service, id)) return undefined;
+  for (const rollback of await abandoned(service)) await moveBack(service, rollback);
   const recent = await table(store, rollbacks).newest(REMEMBERED, project.id);
   if (recent.some(isIntended) || (await standingPin(service))) return 'under-way';
   const [latest, ...earlier] = await forge.recentDeploys();
@@ -92,6 +94,18 @@ export async function undoRollback(service: Steering, { thread, note, by }: Orde
 
   await moveBack(service, marked, md`${code(by)} stopped it.`);
   const pinned = await standingPin(service);
-  if (pinned?.pin.id === target.id) await liftPin(service, pinned, { what: 'undone', by });
+  if (pinned?.pin.id === target.id)
+    await liftPin(service, pinned, { what: 'undone', by }, await laterRevision(service, pinned));
   return undefined;
+}
+
+/** Where traffic was routed by name, putting it back as it was would pass over what has been deployed since. */
+async function laterRevision(
+  { traffic }: Steering,
+  { pin: { found }, routing: { newest } }: Pinned,
+): Promise<Share[] | undefined> {
+  const wasNamed = found?.shares.every(({ revision }) => revision);
+  return wasNamed && newest !== found?.newest && (await traffic.revision(newest))?.ready
+    ? allTo(newest)
+    : undefined;
 }

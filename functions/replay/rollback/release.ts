@@ -70,7 +70,9 @@ async function tryRevision(
   if (pin.by && pin.failures.length === 0)
     return { why: md`${code(pin.by)} ordered the rollback, and no plan shows what was wrong` };
   const jobs = await plansOf(service, pin);
-  if (jobs.length === 0 || !service.project.rollback?.preview) return {};
+  if (jobs.length === 0) return {};
+  if (!service.project.rollback?.preview)
+    return sameCommit(commit, pin.from.commit) ? { why: md`it is the commit that was rolled back` } : {};
   try {
     const roll = await trialRoll(service, { id, commit, jobs, revision: routing.newest });
     return { why: whatDidNotHold(roll), roll: roll.hash };

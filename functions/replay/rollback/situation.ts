@@ -1,6 +1,7 @@
 import { messageOf } from '../../../shared/input/problem.ts';
 import { deploys, savedPlans } from '../../../shared/issue/records.ts';
 import { pauseOf } from '../../../shared/pause/pause.ts';
+import { standings } from '../../../shared/roll/records.ts';
 import { sameCommit } from '../../../shared/roll/verdict.ts';
 import { table } from '../../../shared/store/table.ts';
 import { claims, eventIn, hasEnded, type Rollback, rollbacks } from '../../../shared/traffic/records.ts';
@@ -60,18 +61,30 @@ export async function destinationOf(
   };
 }
 
-/** The issues that shipped after a commit, and so go when traffic goes back to it. */
+/** The issues that shipped or were mended after a commit, and so go when traffic goes back to it. */
 export async function shippedAfter({ project, store, forge }: Service, commit: string) {
   const first = (await table(store, deploys).newest(100, project.id)).findLast(
     (deploy) => deploy.commit === commit,
   );
-  const later = (await table(store, savedPlans).all(project.id)).flatMap(({ ending, shipped, ...plan }) =>
-    !ending && shipped && shipped.finishedAt >= (first?.finishedAt ?? 0) ? [{ ...plan, shipped }] : [],
+  const since = first?.finishedAt ?? 0;
+  const mendings = new Map(
+    (await table(store, standings).all(project.id)).map(({ subject, mended }) => [subject, mended]),
+  );
+  const later = (await table(store, savedPlans).all(project.id)).flatMap(
+    ({ ending, shipped, issue, subject, plan }) => {
+      const mended = mendings.get(subject);
+      // A fix closes no issue, so what it mended is known only by when that began to hold.
+      const came =
+        mended && mended.at > (shipped?.finishedAt ?? 0)
+          ? mended
+          : shipped && { commit: shipped.commit, at: shipped.finishedAt };
+      return !ending && came && came.at >= since ? [{ issue, subject, plan, cameWith: came.commit }] : [];
+    },
   );
   const kept = new Set<string>();
-  for (const other of new Set(later.map(({ shipped }) => shipped.commit)))
+  for (const other of new Set(later.map(({ cameWith }) => cameWith)))
     if (await forge.contains(commit, other)) kept.add(other);
-  return later.filter(({ shipped }) => !kept.has(shipped.commit));
+  return later.filter(({ cameWith }) => !kept.has(cameWith));
 }
 
 /** What a rollback's record keeps of the service and of the two places. */

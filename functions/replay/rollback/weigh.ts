@@ -89,10 +89,10 @@ async function gather(
   );
 
   const provenBetween: number[] = [];
-  for (const { issue, subject, plan, shipped } of lost.filter((one) => one.shipped.commit !== commit)) {
+  for (const { issue, subject, plan, cameWith } of lost.filter((one) => one.cameWith !== commit)) {
     const isProven = (await table(store, standings).get(project.id, subject))?.proven?.plan === plan;
     // What a rolled-back deploy shipped came live with this one.
-    if (isProven && !(await wasRolledBack(service, shipped.commit))) provenBetween.push(issue);
+    if (isProven && !(await wasRolledBack(service, cameWith))) provenBetween.push(issue);
   }
   return {
     ...situation,

@@ -50,7 +50,7 @@ export function mergeRequestsApi(state: State): Hono {
       return context.json({
         ...mergeRequestJson(mergeRequest),
         changes_count: length > MAX_FILES ? `${MAX_FILES}+` : String(length),
-        head_pipeline: state.runs.findLast(({ ref }) => refs.includes(ref)) ?? null,
+        head_pipeline: state.runs.findLast(({ ref, parent }) => refs.includes(ref) && !parent) ?? null,
       });
     })
     .get('/:number/diffs', (context) => paged(context, diffsOf(inPath(context)).slice(0, MAX_FILES)))

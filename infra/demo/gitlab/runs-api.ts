@@ -21,6 +21,7 @@ export function runsApi(state: State): Hono {
   function runs(context: Context, newestFirst: boolean) {
     const { status, ref, sha, environment, sort = newestFirst ? 'desc' : 'asc' } = context.req.query();
     const fits = (run: Run) =>
+      !run.parent &&
       run.status === (status ?? run.status) &&
       run.ref === (ref ?? run.ref) &&
       run.sha === (sha ?? run.sha) &&
@@ -38,6 +39,13 @@ export function runsApi(state: State): Hono {
     .get('/pipelines', (context) => runs(context, true))
     .get('/pipelines/:number', (context) => context.json(runJson(runIn(context))))
     .get('/pipelines/:number/jobs', (context) => paged(context, runIn(context).jobs.map(jobJson)))
+    .get('/pipelines/:number/bridges', (context) => {
+      const children = state.runs.filter(({ parent }) => parent === runIn(context).id);
+      return paged(
+        context,
+        children.map((child) => ({ name: 'trigger', downstream_pipeline: runJson(child) })),
+      );
+    })
     .get('/jobs/:number', (context) => context.json(jobJson(jobIn(context))))
     .get(`/jobs/:number/artifacts/${SAST_REPORT}`, (context) =>
       context.body(found(jobIn(context).report ?? undefined)),

@@ -69,6 +69,8 @@ export interface Run {
   ref: string;
   status: 'success' | 'failed' | 'running';
   jobs: Job[];
+  /** The pipeline that triggered it. */
+  parent?: number;
   updated_at: string;
   environment?: { name: string };
   /** A background worker fills this in at GitLab, so it may be empty for a while. */

@@ -52,11 +52,12 @@ export function gitlabForge({ gitlab }: Config, environment: Environment): Forge
       async exposure() {
         const { visibility, issues_access_level, repository_access_level, enforce_auth_checks_on_uploads } =
           await details();
+        const isOpen = (level: string | null | undefined) =>
+          /^(public|internal)$/.test(visibility ?? '') && (level ?? 'enabled') === 'enabled';
         return {
-          issuesArePublic: visibility === 'public' && (issues_access_level ?? 'enabled') === 'enabled',
-          codeIsPublic:
-            /^(public|internal)$/.test(visibility ?? '') &&
-            (repository_access_level ?? 'enabled') === 'enabled',
+          issuesArePublic: visibility === 'public' && isOpen(issues_access_level),
+          othersReadIssues: isOpen(issues_access_level),
+          codeIsPublic: isOpen(repository_access_level),
           // A public project serves every upload to anyone, whatever the setting says.
           uploadsNeedLogin: visibility !== 'public' && enforce_auth_checks_on_uploads === true,
         };

@@ -1,9 +1,14 @@
 import * as z from 'zod';
 import type { Scan } from '../code.ts';
-import { type Client, GitLabError } from './client.ts';
+import { type Client, GitLabError, unlessMissing } from './client.ts';
 import { jobSchema } from './schema.ts';
 
 const reportTypes = ['sast', 'secret_detection', 'dependency_scanning', 'container_scanning', 'dast'];
+
+const bridgeSchema = z.object({
+  name: z.string(),
+  downstream_pipeline: z.object({ id: z.int(), status: z.string(), project_id: z.int().nullish() }).nullish(),
+});
 
 const reportSchema = z.object({
   scan: z.object({ status: z.literal('success').optional() }).optional(),
@@ -15,7 +20,7 @@ const reportSchema = z.object({
 });
 
 /** From the jobs' report files, which every tier has, and not from the vulnerability API, which only Ultimate has. */
-export async function scansIn(api: Client, project: number, pipelineId: number): Promise<Scan[]> {
+export async function scansIn(api: Client, project: number, pipelineId: number, depth = 0): Promise<Scan[]> {
   async function findingsIn(jobId: number, artifactPath: string): Promise<Scan['severities']> {
     try {
       return reportSchema.safeParse(await api.JobArtifacts.downloadArchive(project, { jobId, artifactPath }))
@@ -44,6 +49,25 @@ export async function scansIn(api: Client, project: number, pipelineId: number):
       /sast|scanning|secret.detection/i.test(name)
     )
       scans.push({ job: name });
+  }
+  return [...scans, ...(await scansDownstream(api, project, pipelineId, depth))];
+}
+
+/** GitLab nests child pipelines two deep. Another project's pipeline is not about this commit. */
+async function scansDownstream(
+  api: Client,
+  project: number,
+  pipelineId: number,
+  depth: number,
+): Promise<Scan[]> {
+  const bridges = depth < 2 ? await unlessMissing(api.Jobs.allPipelineBridges(project, pipelineId)) : [];
+  const scans: Scan[] = [];
+  for (const { name, downstream_pipeline: child } of bridgeSchema.array().parse(bridges ?? [])) {
+    if (!child || (child.project_id ?? project) !== project) continue;
+    // A parent doesn't wait for its child unless it is told to.
+    scans.push(
+      ...(child.status === 'success' ? await scansIn(api, project, child.id, depth + 1) : [{ job: name }]),
+    );
   }
   return scans;
 }

@@ -193,3 +193,16 @@ test('however much is stored, a page reads a bounded number of records, and pagi
     await pagedThrough(`/rolls/${hash}?`, 'plans'),
   ]).toEqual([15, 150, 200, 200, 150]);
 });
+
+test('a check that no longer signs in is not shown beside its signed-in frames', async () => {
+  const service = await startService({ accounts: { member: { steps: [{ do: 'goto', path: '/' }] } } });
+  const issue = await service.ship(criteria('A', 'Sign in as member'));
+  service.production.faults.A = 'failed';
+  await service.gitlab.edit(issue, criteria('A', 'Open /'));
+  await service.drain();
+  const [roll] = /\/rolls\/\w+/.exec(service.lastNote(issue).body);
+  const { plans } = await (await (await startBoard(service, opened)).get(`${roll}?format=json`)).json();
+  expect(plans[0].checks[0].steps.map(({ frame, before }) => [typeof frame, before])).toEqual(
+    Array(2).fill(['string', undefined]),
+  );
+});

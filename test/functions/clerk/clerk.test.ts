@@ -136,6 +136,7 @@ describe('frames are uploaded only where that shows nothing new', () => {
     ['a public issue that uses a secret', {}, criteria('A', 'Fill "Key" with "[[secret.KEY]]"'), {}, 0, true],
     ['a confidential issue', {}, criteria('A'), { confidential: true }, 0, false],
     ['issues for members only', { issues_access_level: 'private' }, criteria('A'), {}, 0, false],
+    ['an internal project, signed in', { visibility: 'internal' }, signedIn, {}, 0, true],
     ['a private project', { visibility: 'private' }, criteria('A'), {}, 0, false],
     ['a private project that requires a login for uploads', locked, signedIn, {}, 1, false],
     [

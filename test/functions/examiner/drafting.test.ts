@@ -74,7 +74,7 @@ describe.concurrent('in a real browser', () => {
   });
 
   test('a check that holds before its actions is sent back', async ({ expect }) => {
-    const idle = { steps: ['Hover over "Checkout"', 'See "Total 100"'] };
+    const idle = { steps: ['Hover over "Checkout"', 'See "Total 100"', 'Don\'t see link "Checkout"'] };
     expect((await drafted('<a href="/">Checkout</a> Total 100', [idle])).outcome).toContain(
       'hold before its actions',
     );

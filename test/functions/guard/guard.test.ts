@@ -74,6 +74,21 @@ describe('each condition alone refuses, and the table says so', () => {
       /never held/,
       { arrange: ({ comment, issue }) => comment(issue, users.developer, '@proof-bot retire') },
     ],
+    [
+      'a person has closed its issue',
+      /never held/,
+      { arrange: ({ gitlab, issue }) => gitlab.setState(issue, 'closed') },
+    ],
+    [
+      'a critical finding in a child pipeline',
+      /scan/,
+      {
+        run({ gitlab, fix }) {
+          gitlab.test(fix, { parent: 9000, jobs: [scan('Critical')] });
+          return { id: 9000 };
+        },
+      },
+    ],
     ['four files', /3 files/, editing(four)],
     ['41 lines', /40 changed/, { replies: [edit(`${lines(39)}x`)] }],
     [

@@ -411,3 +411,82 @@ test("a confidential issue's failure stays out of the alert", async () => {
   await deployWith(broken);
   expect(pages).toEqual([expect.not.stringMatching(/See "A"|A feature|not there/)]);
 });
+
+test('a pin whose task died after the update is found, and released with the fix', async () => {
+  const { breakIt, drain, tasks, deliver, google, deployWith, live, events } = await provenOnCloudRun();
+  await breakIt();
+  await drain(untilTheMove);
+  google.interruptions.push({
+    request: /PATCH/,
+    answer: new Response('', { status: 501 }),
+    afterwards: true,
+  });
+  await deliver(tasks.pop());
+  tasks.length = 0;
+  skip(60);
+  await deployWith();
+  expect([live(), await events()]).toEqual([3, 'intended, moved, released']);
+});
+
+test('a lift that Cloud Run fails to carry out leaves the pin, and is alerted', async () => {
+  const { breakIt, run, drain, comment, issue, events, pages } = await provenOnCloudRun();
+  await breakIt();
+  await run.setTraffic([{ revision: 'rooms-00002', percent: 100 }]);
+  await drain();
+  run.revisions[1].ready = false;
+  await comment(issue, users.developer, '@proof-bot rollback undo');
+  expect([await events(), run.state.traffic, pages.join()]).toEqual([
+    'intended, moved, confirmed',
+    [{ revision: 'rooms-00001', percent: 100 }],
+    expect.stringContaining("The pin can't be lifted"),
+  ]);
+});
+
+test('undo, where traffic is routed by name, goes to what has been deployed since', async () => {
+  const { breakIt, run, drain, deployWith, comment, issue, live } = await provenOnCloudRun();
+  await breakIt();
+  await run.setTraffic([{ revision: 'rooms-00002', percent: 100 }]);
+  await drain();
+  await deployWith(broken);
+  await comment(issue, users.developer, '@proof-bot rollback undo');
+  expect(live()).toBe(3);
+});
+
+test('a rollback comment that did nothing does nothing when it comes again', async () => {
+  const { deployWith, gitlab, issue, tasks, drain, live } = await provenOnCloudRun();
+  await deployWith(broken);
+  await gitlab.comment(issue, users.developer, '@proof-bot rollback');
+  const [again] = tasks;
+  await drain();
+  await deployWith();
+  tasks.push(again);
+  await drain();
+  expect(live()).toBe(3);
+});
+
+test('without previews, deploying the bad commit again releases nothing', async () => {
+  const { deployWith, deploy, live } = await provenOnCloudRun({ rollback: { preview: false } });
+  await deployWith(broken);
+  await deploy({ bugs: broken });
+  expect(live()).toBe(1);
+});
+
+test('what the bad deploy had mended is pending again, and no regression at night', async () => {
+  const { ship, deployWith, night, story, pages } = await provenOnCloudRun();
+  const second = await ship(criteria('B'), {}, { bugs: { B: 'failed' } });
+  await deployWith(broken);
+  await night();
+  expect([story(second), pages.length]).toEqual(['closed, Failed, Holds now, Pending again', 1]);
+});
+
+test("a merge request's note about traffic is internal, and quotes no issue", async () => {
+  const { deployWith, comment, lastNote } = await provenOnCloudRun({
+    gitlab: { issues_access_level: 'private' },
+  });
+  const change = await deployWith(broken);
+  await comment(change, users.developer, '@proof-bot rollback undo');
+  expect(lastNote(change)).toMatchObject({
+    internal: true,
+    body: expect.not.stringMatching(/A feature|See "A"/),
+  });
+});
