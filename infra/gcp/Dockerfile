@@ -17,6 +17,7 @@ WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules
 COPY --from=build /app/dist dist
+COPY infra/gitlab infra/gitlab
 ENV NODE_ENV=production XDG_CACHE_HOME=/home/node/.cache NODE_COMPILE_CACHE=/home/node/.cache/node
 USER node
 # This unpacks the browser and indexes its fonts, so that no cold start has to. It fails if the browser doesn't work.

@@ -17,7 +17,7 @@ function app(files = {}) {
   return repository;
 }
 const local = (words) =>
-  `gitlab-ci-local --force-shell-executor --no-color --variable CI_DEFAULT_BRANCH=main ${words}`;
+  `gitlab-ci-local --force-shell-executor --no-color --variable CI_DEFAULT_BRANCH=main --ignore-predefined-vars CI_DEFAULT_BRANCH ${words}`;
 
 test('the templates are valid, and only the default branch is deployed', async () => {
   const { folder, git } = app();
