@@ -9,6 +9,7 @@ import type { Store } from '../../shared/store/store.ts';
 import type { Door } from './door.ts';
 import { badge } from './pages/badge.ts';
 import { chainPage } from './pages/chain.ts';
+import { coldStartPage } from './pages/cold-start.ts';
 import { historyPage } from './pages/history.ts';
 import { lightTablePage } from './pages/light-table.ts';
 import { overviewPage, projectsPage } from './pages/overview.ts';
@@ -21,6 +22,7 @@ const projectPages: Record<string, (visit: Visit) => Promise<Shown>> = {
   'light-table': lightTablePage,
   history: historyPage,
   chain: chainPage,
+  'cold-start': coldStartPage,
 };
 
 interface Parts {

@@ -10,6 +10,7 @@ const tabs = [
   ['Overview', undefined],
   ['Light table', 'light-table'],
   ['Chain', 'chain'],
+  ['Cold Start', 'cold-start'],
 ] as const;
 
 export interface Request {

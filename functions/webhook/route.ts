@@ -1,3 +1,4 @@
+import { BRANCHES } from '../../shared/coldstart/records.ts';
 import { type Config, projectNamed } from '../../shared/config/config.ts';
 import { FIX_BRANCHES } from '../../shared/fix/records.ts';
 import type { ForgeEvent } from '../../shared/forge/forge.ts';
@@ -6,7 +7,7 @@ import type { Errand } from '../../shared/queue/queue.ts';
 
 /** The work that an event asks for. The unknown routes to nothing. */
 export function route(event: ForgeEvent, config: Config): Errand | undefined {
-  const { id: project, environment } = projectNamed(config, ...event.project) ?? {};
+  const { id: project, environment, coldstart } = projectNamed(config, ...event.project) ?? {};
   if (!project) return undefined;
   switch (event.kind) {
     case 'deployed':
@@ -16,16 +17,22 @@ export function route(event: ForgeEvent, config: Config): Errand | undefined {
     }
     case 'branch-tested': {
       const { branch, delivery: reason } = event;
+      if (coldstart && branch.startsWith(BRANCHES) && branch.length < 256)
+        return { to: 'coldstart', task: { about: 'branch', project, branch, reason, turn: 0 } };
       const isFix = branch.startsWith(FIX_BRANCHES) && branch.length < 256;
       return isFix ? { to: 'guard', task: { about: 'branch', project, branch, reason, turn: 0 } } : undefined;
     }
+    case 'default-branch-moved':
+      return coldstart?.drift
+        ? { to: 'coldstart', task: { about: 'sweep', project, reason: event.commit, turn: 0 } }
+        : undefined;
     case 'issue-edited':
       return {
         to: 'examiner',
         task: { about: 'edit', project, issue: event.issue, delivery: event.delivery },
       };
     case 'commented':
-      return routeComment(project, event);
+      return routeComment(project, event, coldstart !== undefined);
   }
 }
 
@@ -33,11 +40,16 @@ export function route(event: ForgeEvent, config: Config): Errand | undefined {
 function routeComment(
   project: string,
   { thread, note, text, description }: Extract<ForgeEvent, { kind: 'commented' }>,
+  hasColdStart: boolean,
 ): Errand | undefined {
   const command = readCommand(text);
   if (!command) return undefined;
   if (commandTakers[command.name] === 'replay')
     return { to: 'replay', task: { about: 'comment', project, thread, note, turn: 0 } };
+  if (commandTakers[command.name] === 'coldstart')
+    return hasColdStart && thread.on === 'merge_request'
+      ? { to: 'coldstart', task: { about: 'comment', project, mergeRequest: thread.number, note, turn: 0 } }
+      : undefined;
   if (thread.on !== 'issue') return undefined;
   const read = description === undefined ? undefined : wordsHash(description);
   return { to: 'examiner', task: { about: 'comment', project, issue: thread.number, note, read } };

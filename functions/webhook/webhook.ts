@@ -55,6 +55,10 @@ export function webhook({ config, webhooks, jobTokens, queue, openForSweep }: Pa
         // Named by the hour, so that it runs once in each.
         const hour = new Date().toISOString().slice(0, 13);
         await queue.enqueue('clerk', { about: 'watch', project: project.id, hour, turn: 0 });
+        if (project.coldstart) {
+          const reason = new Date().toISOString().slice(0, 16);
+          await queue.enqueue('coldstart', { about: 'sweep', project: project.id, reason, turn: 0 });
+        }
         for (const event of await missedEvents(sweepParts, project)) await accept(event, call);
       } catch (error) {
         failures += 1;

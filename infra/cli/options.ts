@@ -15,6 +15,7 @@ export const options = {
   host: { type: 'string', takes: 'ADDRESS', does: 'where the webhook listens (default 127.0.0.1)' },
   port: { type: 'string', takes: 'N', does: 'the port (default: PORT or 8080 for serve, 8081 for board)' },
   'board-port': { type: 'string', takes: 'N', does: "the board's port, on loopback (default: the next one)" },
+  write: { type: 'boolean', takes: '', does: 'write the files into the folder' },
   once: { type: 'boolean', takes: '', does: 'end after the last scene' },
   json: { type: 'boolean', takes: '', does: 'print one JSON value, and nothing else' },
   home: { type: 'string', takes: 'DIR', does: 'where state is kept (default .proof)' },

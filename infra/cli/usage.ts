@@ -30,6 +30,7 @@ export const commands = new Map<string, Command>([
   ['status', { takes: '', does: 'shows what is live, pinned, paused, pending or stuck', options: [], load: () => import('./commands/status.ts') }],
   ['board', { takes: '', does: "shows a home's board on this machine", options: ['port'], load: () => import('./commands/board.ts') }],
   ['guard', { takes: '[DIR]', does: "applies the merge policy's diff conditions to a branch", options: ['base'], load: () => import('./commands/guard.ts') }],
+  ['coldstart', { takes: 'MODE...', does: "proves that a README's setup works: plan [DIR], run [DIR] or diagnose LOG", options: ['write'], load: () => import('./commands/coldstart.ts') }],
   ['mcp', { takes: '', does: 'offers outline, validate and run as MCP tools on stdio', options: ['url', 'timeout'], load: () => import('./commands/mcp.ts') }],
   ['serve', { takes: '', does: 'runs every function in one process, against GitLab', options: ['host', 'port', 'board-port'], load: () => import('./commands/serve.ts') }],
 ]);

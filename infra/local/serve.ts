@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import { door } from '../../functions/board/door.ts';
 import { webhookPager } from '../../functions/clerk/alerts.ts';
+import { coldstart } from '../../functions/coldstart/coldstart.ts';
 import { fixer } from '../../functions/fixer/fixer.ts';
 import { guard } from '../../functions/guard/guard.ts';
 import { gitlabJobTokens } from '../../shared/forge/gitlab/jobs.ts';
@@ -101,6 +102,7 @@ export async function serve({ environment, log, ...options }: ServeOptions) {
       replay: host('replay', replay(parts)),
       clerk: host('clerk', clerk(parts)),
       fixer: host('fixer', fixer(parts)),
+      coldstart: host('coldstart', coldstart(parts)),
       guard: host('guard', guard(parts)),
       '': config.board?.oauth ? openBoard : forThisMachine(boardFor(true)),
     }),

@@ -142,5 +142,5 @@ export function projectNamed(
 
 /** Settings that the file may hold but that nothing acts on in this release. */
 export function idleSettings({ projects }: Config): string[] {
-  return (['coldstart', 'compass'] as const).filter((key) => projects.some((project) => project[key]));
+  return (['compass'] as const).filter((key) => projects.some((project) => project[key]));
 }

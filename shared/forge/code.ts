@@ -50,16 +50,22 @@ export interface ForgeCode {
   head(): Promise<string>;
   /** At most 2,000. */
   paths(commit: string): Promise<string[]>;
+  branchHead(branch: string): Promise<string | undefined>;
+  defaultBranch(): Promise<string>;
+  /** What one folder holds, files and folders alike. */
+  names(commit: string, folder: string): Promise<string[]>;
   /** Undefined for what is missing, large or not text. */
   text(commit: string, path: string): Promise<string | undefined>;
   /** The file that the pipeline starts from. */
   pipelineFile(): Promise<string>;
-  /** Makes the branch one commit on `base`, whatever it was before. Undefined if we may not push. */
+  /** Makes the branch one commit on `base`, whatever it was before, or with no base adds to it. Undefined if we may not push. */
   commit(change: {
     branch: string;
-    base: string;
+    base: string | undefined;
     message: string;
     files: Record<string, string>;
+    /** Those of the files that don't exist yet. */
+    created?: string[];
   }): Promise<string | undefined>;
 
   /** The newest one from that branch of the project itself, and never a fork's. */
@@ -69,11 +75,18 @@ export interface ForgeCode {
     title: string;
     description: Markdown;
     labels: string[];
+    /** By default, the default branch. */
+    target?: string;
   }): Promise<number>;
+  sourceOf(mergeRequest: number): Promise<{ branch: string; isFork: boolean; isOpen: boolean }>;
+  /** A title that starts with "Draft:" makes it a draft, and any other makes it ready. */
+  retitle(mergeRequest: number, title: string): Promise<void>;
   diffOf(mergeRequest: number): Promise<Diff>;
   commitsOf(mergeRequest: number): Promise<string[]>;
   pipelineOf(mergeRequest: MergeRequest): Promise<Pipeline | undefined>;
   scansOf(mergeRequest: MergeRequest): Promise<Scan[]>;
+  /** The newest job of that name on a commit. "absent" if its pipelines have ended without running one to its end. */
+  jobOn(commit: string, name: string): Promise<{ passed: boolean; log: string } | 'pending' | 'absent'>;
   /** Only if its head is still this one. */
   merge(mergeRequest: MergeRequest): Promise<MergeOutcome>;
 }

@@ -115,6 +115,7 @@ export type ForgeEvent = { project: (string | number | undefined)[] } & (
   | { kind: 'deployed'; id: number; environment: string }
   | { kind: 'default-branch-passed'; id: number }
   | { kind: 'branch-tested'; branch: string; delivery: string }
+  | { kind: 'default-branch-moved'; commit: string }
   | { kind: 'issue-edited'; issue: number; delivery: string }
   | { kind: 'commented'; thread: Thread; note: number; text: string; description?: string }
 );

@@ -11,6 +11,9 @@ export const commandTakers = {
   pause: 'replay',
   resume: 'replay',
   rollback: 'replay',
+  verify: 'coldstart',
+  retry: 'coldstart',
+  stop: 'coldstart',
 } as const;
 
 type Name = keyof typeof commandTakers;
@@ -40,8 +43,12 @@ export async function developersCommand(
 ): Promise<(Command & { by: string }) | undefined> {
   const [note, self] = await Promise.all([forge.note(thread, id), forge.self()]);
   const command = note && readCommand(note.body);
-  if (command?.to.toLowerCase() !== self.username.toLowerCase() || !note || note.author.id === self.id)
-    return undefined;
+  if (!note || !command || note.author.id === self.id) return undefined;
+  const ourNames = [
+    self.username.toLowerCase(),
+    ...(commandTakers[command.name] === 'coldstart' ? ['cold-start'] : []),
+  ];
+  if (!ourNames.includes(command.to.toLowerCase())) return undefined;
   if ((await forge.roleOf(note.author)) === 'developer') return { ...command, by: note.author.username };
   log('WARNING', 'Comment ignored: its author is not a Developer', { [thread.on]: thread.number, note: id });
   return undefined;

@@ -35,6 +35,11 @@ export const taskSchemas = {
     z.object({ about: z.literal('alert'), project, id: z.string(), turn }),
     z.object({ about: z.literal('watch'), project, hour: z.string(), turn }),
   ]),
+  coldstart: z.discriminatedUnion('about', [
+    z.object({ about: z.literal('comment'), project, mergeRequest: id, note: id, turn }),
+    z.object({ about: z.literal('branch'), project, branch: z.string().max(255), reason: z.string(), turn }),
+    z.object({ about: z.literal('sweep'), project, reason: z.string(), turn }),
+  ]),
   fixer: z.object({ about: z.literal('failure'), project, issue: id, roll: z.string(), turn }),
   guard: z.object({
     about: z.literal('branch'),

@@ -113,6 +113,7 @@ describe.skipIf(!hasFirestore)('each function on a functions-framework server of
     ['clerk', '/'],
     ['fixer', '/'],
     ['guard', '/'],
+    ['coldstart', '/'],
     ['runner', '/walk'],
     ['webhook', '/sweep'],
   ])('%s refuses %s to all but our own service account', async (name, path) => {

@@ -1,6 +1,7 @@
 import { expect, onTestFinished } from 'vitest';
 import { webhookPager } from '../../functions/clerk/alerts.ts';
 import { clerk } from '../../functions/clerk/clerk.ts';
+import { coldstart } from '../../functions/coldstart/coldstart.ts';
 import { examiner } from '../../functions/examiner/examiner.ts';
 import { fixer } from '../../functions/fixer/fixer.ts';
 import { guard } from '../../functions/guard/guard.ts';
@@ -164,6 +165,7 @@ export async function startService({
     clerk: clerk(parts),
     fixer: fixer(parts),
     guard: guard(parts),
+    coldstart: coldstart(parts),
   };
   const hook = await listen(
     wrap(

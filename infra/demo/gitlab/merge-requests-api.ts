@@ -62,6 +62,10 @@ export function mergeRequestsApi(state: State): Hono {
         closed.map((issue) => issueJson(state, issue)),
       );
     })
+    .put('/:number', async (context) => {
+      const fields = await bodyOf(context, z.strictObject({ title: z.string().min(1).max(255) }));
+      return context.json(mergeRequestJson(Object.assign(inPath(context), fields)));
+    })
     .put('/:number/merge', async (context) => {
       const mergeRequest = inPath(context);
       const { sha } = await bodyOf(context, z.strictObject({ sha: z.string() }));

@@ -8,11 +8,11 @@ import type { State } from './state.ts';
 const newCommit = z.strictObject({
   branch: z.string(),
   commit_message: z.string(),
-  start_sha: z.string().length(40),
+  start_sha: z.string().length(40).optional(),
   force: z.boolean().optional(),
   actions: z.array(
     z.strictObject({
-      action: z.literal('update'),
+      action: z.literal(['create', 'update']),
       file_path: z.string(),
       encoding: z.literal('base64'),
       content: z.base64(),
@@ -31,16 +31,22 @@ export function repositoryApi(state: State): Hono {
         commit: { id: name === project.default_branch ? repository.head : found(branches.get(name)) },
       });
     })
-    .get('/tree', (context) =>
-      paged(
+    .get('/tree', (context) => {
+      const { ref, path, recursive } = context.req.query();
+      const folder = path ? `${path}/` : '';
+      const files = Object.keys(filesAt(ref)).filter((file) => file.startsWith(folder));
+      const entries = new Set(
+        files.map((file) => (recursive ? file : folder + file.slice(folder.length).split('/')[0])),
+      );
+      if (folder && entries.size === 0) refuse(404, '404 invalid revision or path Not Found');
+      return paged(
         context,
-        Object.keys(filesAt(context.req.query('ref'))).map((path) => ({
-          path,
-          type: 'blob',
-          mode: '100644',
+        [...entries].map((entry) => ({
+          path: entry,
+          ...(files.includes(entry) ? { type: 'blob', mode: '100644' } : { type: 'tree', mode: '040000' }),
         })),
-      ),
-    )
+      );
+    })
     .get('/files/:path', (context) => {
       const bytes = Buffer.from(found(filesAt(context.req.query('ref'))[context.req.param('path')]));
       return context.json({ size: bytes.length, encoding: 'base64', content: bytes.toString('base64') });
@@ -52,13 +58,15 @@ export function repositoryApi(state: State): Hono {
     })
     .post('/commits', async (context) => {
       const { branch, commit_message, start_sha, force, actions } = await bodyOf(context, newCommit);
-      if (branches.has(branch) && !force) refuse(400, 'A branch of that name already exists');
-      if (actions.some(({ file_path }) => !(file_path in filesAt(start_sha))))
-        refuse(400, "A file with this name doesn't exist");
+      if (start_sha && branches.has(branch) && !force) refuse(400, 'A branch of that name already exists');
+      const parent = start_sha ?? found(branches.get(branch));
+      for (const { action, file_path } of actions)
+        if (file_path in filesAt(parent) === (action === 'create'))
+          refuse(400, `A file with this name ${action === 'create' ? 'already exists' : "doesn't exist"}`);
       const edits = Object.fromEntries(
         actions.map(({ file_path, content }) => [file_path, Buffer.from(content, 'base64').toString()]),
       );
-      const id = repository.commit(commit_message, [start_sha], edits);
+      const id = repository.commit(commit_message, [parent], edits);
       push(state, branch, id);
       return context.json({ id }, 201);
     })

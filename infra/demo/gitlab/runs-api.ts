@@ -10,7 +10,7 @@ export function runsApi(state: State): Hono {
   const runIn = (context: Context) => found(state.runs.find(({ id }) => id === numbered(context)));
   const jobIn = (context: Context) =>
     found(state.runs.flatMap(({ jobs }) => jobs).find(({ id }) => id === numbered(context)));
-  const jobJson = ({ report, ...job }: Job) => ({
+  const jobJson = ({ report, log: _, ...job }: Job) => ({
     ...job,
     artifacts: [
       { file_type: 'trace', filename: 'job.log' },
@@ -46,6 +46,7 @@ export function runsApi(state: State): Hono {
         children.map((child) => ({ name: 'trigger', downstream_pipeline: runJson(child) })),
       );
     })
+    .get('/jobs/:number/trace', (context) => context.text(jobIn(context).log ?? ''))
     .get('/jobs/:number', (context) => context.json(jobJson(jobIn(context))))
     .get(`/jobs/:number/artifacts/${SAST_REPORT}`, (context) =>
       context.body(found(jobIn(context).report ?? undefined)),

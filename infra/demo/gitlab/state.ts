@@ -60,6 +60,7 @@ export interface Job {
   status: string;
   /** Its security report. Null is one that is listed, and can't be downloaded. */
   report?: string | null;
+  log?: string;
 }
 
 /** A pipeline, which is also a deployment if it has an environment. */

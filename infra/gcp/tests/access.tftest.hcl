@@ -158,6 +158,7 @@ run "each_secret_goes_only_where_it_is_used" {
       "clerk reads PROOF_GITLAB_TOKEN",
       "fixer reads PROOF_GITLAB_TOKEN",
       "guard reads PROOF_GITLAB_TOKEN",
+      "coldstart reads PROOF_GITLAB_TOKEN",
     ])
     error_message = "A secret has a reader too many or too few."
   }

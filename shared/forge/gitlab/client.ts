@@ -50,7 +50,8 @@ async function send(endpoint: string, options: RequestOptions = {}) {
     return {
       status: response.status,
       headers: Object.fromEntries(response.headers),
-      body: await response.json<never>(),
+      // A job's log is the one answer that is not JSON.
+      body: (await (endpoint.endsWith('/trace') ? response.text() : response.json())) as never,
     };
   } catch (error) {
     if (error instanceof SyntaxError) throw error;

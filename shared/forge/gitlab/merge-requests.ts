@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import type { ForgeCode, MergeOutcome, MergeRequest } from '../code.ts';
-import { type Client, GitLabError } from './client.ts';
+import { type Client, GitLabError, unlessMissing } from './client.ts';
 import { fileChangeSchema } from './diffs.ts';
+import type { Repository } from './repository.ts';
 import { scansIn } from './scans.ts';
-import { commitSchema, type GitLabProject, mergeRequestSchema, personSchema } from './schema.ts';
+import { commitSchema, type GitLabProject, jobSchema, mergeRequestSchema, personSchema } from './schema.ts';
 
 const pending = ['unchecked', 'checking', 'preparing', 'approvals_syncing', 'ci_still_running'];
 const unfinished = [
@@ -34,7 +35,7 @@ const detailedSchema = mergeRequestSchema.extend({
   head_pipeline: pipelineSchema.nullish(),
 });
 
-type MergeRequests = Omit<ForgeCode, 'head' | 'paths' | 'text' | 'pipelineFile' | 'commit'>;
+type MergeRequests = Omit<ForgeCode, keyof Repository>;
 
 export function gitlabMergeRequests(api: Client, details: () => Promise<GitLabProject>): MergeRequests {
   const id = async () => (await details()).id;
@@ -84,11 +85,52 @@ export function gitlabMergeRequests(api: Client, details: () => Promise<GitLabPr
       };
     },
 
-    async openMergeRequest({ branch, title, description, labels }) {
+    async openMergeRequest({ branch, title, description, labels, target }) {
       const options = { description: description.source, labels: labels.join(','), removeSourceBranch: true };
       return listed.parse(
-        await api.MergeRequests.create(await id(), branch, (await details()).default_branch, title, options),
+        await api.MergeRequests.create(
+          await id(),
+          branch,
+          target ?? (await details()).default_branch,
+          title,
+          options,
+        ),
       ).iid;
+    },
+
+    async sourceOf(number) {
+      const source = listed.extend({ source_branch: z.string(), state: z.string() });
+      const found = source.parse(await api.MergeRequests.show(await id(), number));
+      return {
+        branch: found.source_branch,
+        isFork: found.source_project_id !== (await id()),
+        isOpen: found.state === 'opened',
+      };
+    },
+
+    async retitle(number, title) {
+      await api.MergeRequests.edit(await id(), number, { title });
+    },
+
+    async jobOn(sha, name) {
+      const project = await id();
+      const pipelines = pipelineSchema
+        .array()
+        .parse(await api.Pipelines.all(project, { sha, perPage: 20, maxPages: 1 }));
+      for (const pipeline of pipelines) {
+        const jobs = await api.Jobs.all(project, { pipelineId: pipeline.id, perPage: 100, maxPages: 10 });
+        const job = jobSchema
+          .extend({ id: z.int() })
+          .array()
+          .parse(jobs)
+          .find((one) => one.name === name);
+        if (!job || !['success', 'failed'].includes(job.status)) continue;
+        const log = await unlessMissing(api.Jobs.showLog(project, job.id));
+        return { passed: job.status === 'success', log: z.string().catch('').parse(log) };
+      }
+      return pipelines.length === 0 || pipelines.some(({ status }) => unfinished.includes(status))
+        ? 'pending'
+        : 'absent';
     },
 
     async diffOf(number) {

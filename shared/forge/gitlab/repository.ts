@@ -9,7 +9,10 @@ const commitId = z.object({ id: z.string() });
 const fileSchema = z.object({ size: z.number(), content: z.string() });
 const treeSchema = z.array(z.object({ path: z.string(), type: z.string(), mode: z.string() }));
 
-type Repository = Pick<ForgeCode, 'head' | 'paths' | 'text' | 'pipelineFile' | 'commit'>;
+export type Repository = Pick<
+  ForgeCode,
+  'head' | 'branchHead' | 'defaultBranch' | 'names' | 'paths' | 'text' | 'pipelineFile' | 'commit'
+>;
 
 export function gitlabRepository(api: Client, details: () => Promise<GitLabProject>): Repository {
   const id = async () => (await details()).id;
@@ -17,6 +20,19 @@ export function gitlabRepository(api: Client, details: () => Promise<GitLabProje
     async head() {
       const branch = await api.Branches.show(await id(), (await details()).default_branch);
       return z.object({ commit: commitId }).parse(branch).commit.id;
+    },
+
+    async branchHead(name) {
+      const branch = await unlessMissing(api.Branches.show(await id(), name));
+      return z.object({ commit: commitId }).optional().parse(branch)?.commit.id;
+    },
+
+    defaultBranch: async () => (await details()).default_branch,
+
+    async names(ref, path) {
+      const options = { ref, ...(path && { path }), perPage: 100, maxPages: 20 };
+      const tree = await unlessMissing(api.Repositories.allRepositoryTrees(await id(), options));
+      return treeSchema.parse(tree ?? []).map((entry) => entry.path.replace(/.*\//, ''));
     },
 
     async paths(ref) {
@@ -40,16 +56,22 @@ export function gitlabRepository(api: Client, details: () => Promise<GitLabProje
 
     pipelineFile: async () => (await details()).ci_config_path || '.gitlab-ci.yml',
 
-    async commit({ branch, base, message, files }) {
+    async commit({ branch, base, message, files, created }) {
       const actions = Object.entries(files).map(([filePath, text]) => ({
-        action: 'update' as const,
+        action: created?.includes(filePath) ? ('create' as const) : ('update' as const),
         filePath,
         encoding: 'base64',
         content: Buffer.from(text).toString('base64'),
       }));
       try {
         return commitId.parse(
-          await api.Commits.create(await id(), branch, message, actions, { startSha: base, force: true }),
+          await api.Commits.create(
+            await id(),
+            branch,
+            message,
+            actions,
+            base ? { startSha: base, force: true } : {},
+          ),
         ).id;
       } catch (error) {
         // A push rule that objects is answered with 400.

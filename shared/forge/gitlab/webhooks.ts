@@ -37,6 +37,7 @@ const payloadSchema = z.discriminatedUnion('object_kind', [
     }),
     merge_request: z.object({ source_branch: z.string().nullish() }).nullish(),
   }),
+  z.object({ object_kind: z.literal('push'), project, ref: z.string(), after: z.string().max(64) }),
   z.object({
     object_kind: z.literal(['issue', 'work_item']),
     project,
@@ -96,6 +97,10 @@ function read(body: Buffer): ForgeEvent | undefined {
       const branch = payload.merge_request?.source_branch ?? ref;
       return { kind: 'branch-tested', project, branch, delivery: sha256(body) };
     }
+    case 'push':
+      return payload.ref === `refs/heads/${payload.project.default_branch}`
+        ? { kind: 'default-branch-moved', project, commit: payload.after }
+        : undefined;
     case 'note': {
       const { issue, merge_request, object_attributes: note } = payload;
       const thread = issue ? issueThread(issue.iid) : merge_request && mergeRequestThread(merge_request.iid);

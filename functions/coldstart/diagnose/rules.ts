@@ -1,0 +1,165 @@
+import { type ServiceName, serviceNames } from '../../../shared/coldstart/plan.ts';
+import { services } from '../services.ts';
+import { type Versions, versionsWanted } from './runtime-rules.ts';
+
+/** What one line of a log says is wrong. */
+export type Cause =
+  | { kind: 'runtime_version'; wanted: Versions }
+  | { kind: 'missing_package'; name: string; isProgram?: boolean }
+  | { kind: 'missing_system_package'; name: string | undefined }
+  | { kind: 'missing_service'; name: ServiceName }
+  | { kind: 'missing_variable'; variables: string[] }
+  | { kind: 'missing_build_step' | 'app_bug' | 'transient' };
+
+/** A program, header or library, and the Debian package that has it. */
+const debianPackages = new Map(
+  Object.entries({
+    'build-essential': 'make gcc g++ cc c++',
+    'libpq-dev': 'pg_config libpq-fe.h libpq.so',
+    'default-libmysqlclient-dev': 'mysql_config mariadb_config mysql.h',
+    'postgresql-client': 'psql createdb pg_isready',
+    'redis-tools': 'redis-cli',
+    'default-jre-headless': 'java',
+    'libcairo2-dev': 'cairo.h libcairo.so',
+    'libssl-dev': 'ssl.h opensslv.h',
+    'libffi-dev': 'ffi.h',
+    'libxml2-dev': 'xmlversion.h xml2-config',
+    'libjpeg-dev': 'jpeglib.h',
+    'zlib1g-dev': 'zlib.h',
+    'libvips-dev': 'vips8 libvips.so',
+    'poppler-utils': 'pdftotext pdftoppm pdfinfo',
+    'tesseract-ocr': 'tesseract',
+    'protobuf-compiler': 'protoc',
+    libgl1: 'libGL.so',
+    libnss3: 'libnss3.so',
+    libmagic1: 'libmagic',
+    imagemagick: 'convert magick identify',
+    graphicsmagick: 'gm',
+    graphviz: 'dot',
+    ffmpeg: 'ffmpeg ffprobe',
+    ripgrep: 'rg',
+    gettext: 'msgfmt envsubst',
+    python3: 'python3 Python',
+  }).flatMap(([name, things]) => things.split(' ').map((thing) => [thing, name] as const)),
+);
+const ownPackage =
+  /^(jq|git|curl|wget|zip|unzip|rsync|cmake|pandoc|sqlite3|bc|tree|pkg-config|shellcheck|xsltproc|sox|openssl|ruby)$/;
+const packageOfTool = new Map(
+  Object.entries({
+    tsc: 'typescript',
+    _mocha: 'mocha',
+    grunt: 'grunt-cli',
+    'run-s': 'npm-run-all',
+    'run-p': 'npm-run-all',
+    ng: '@angular/cli',
+  }),
+);
+const languageTool =
+  /^(jest|mocha|vitest|ava|tap|tape|nyc|c8|jasmine|eslint|prettier|standard|xo|tsx|ts-node|webpack|rollup|vite|esbuild|gulp|nodemon|rimraf|cross-env|concurrently|react-scripts|next|yarn|pnpm|pytest|tox|flask|uvicorn|gunicorn|coverage|poetry|pipenv)$/;
+const packageOfModule = new Map(
+  Object.entries({
+    yaml: 'PyYAML',
+    PIL: 'Pillow',
+    cv2: 'opencv-python',
+    bs4: 'beautifulsoup4',
+    sklearn: 'scikit-learn',
+    dotenv: 'python-dotenv',
+    dateutil: 'python-dateutil',
+    jwt: 'PyJWT',
+    psycopg2: 'psycopg2-binary',
+    pkg_resources: 'setuptools',
+  }),
+);
+
+const builtPath = /(^|\/)(dist|build|out|lib|esm|cjs|\.next|generated)(\/|$)/;
+const variable = /\b[A-Z][A-Z\d]*(?:_[A-Z\d]+)+\b/g;
+
+function missingProgram(line: string): Cause | undefined {
+  const thing = [
+    /(?:^|: )([\w.+-]+): (?:command )?not found$/,
+    /command not found: ([\w.+-]+)/,
+    /spawn(?:Sync)? ([\w.+-]+) ENOENT/,
+    /(?:not found: |Could not find any )(make|Python)\b/,
+    /\b(pg_config|mysql_config)(?: executable)? not found/,
+    /make(?:\[\d+\])?: ([\w.+-]+): No such file/,
+    /fatal error: (?:[\w-]+\/)*([\w.-]+): No such file/,
+    /\b(lib[\w+-]+\.so)[.\d]*: cannot open shared object/,
+    /failed to find (libmagic)/,
+    /^\s*npm i(?:nstall)? (?:-g|--global) ([\w-]+)$/,
+  ].flatMap((pattern) => pattern.exec(line)?.[1] ?? [])[0];
+  // Python says the same of a missing data file, so only a program that we know counts.
+  const spawned = /FileNotFoundError: .*: '([\w-]+)'$/.exec(line)?.[1] ?? '';
+  const program = thing ?? spawned;
+  if (languageTool.test(program) || packageOfTool.has(program))
+    return { kind: 'missing_package', name: packageOfTool.get(program) ?? program, isProgram: true };
+  const name = ownPackage.test(program) ? program : debianPackages.get(program);
+  const isShells = thing && /(sh|line \d+): |ENOENT|fatal error|shared object/.test(line);
+  return name || isShells ? { kind: 'missing_system_package', name } : undefined;
+}
+
+function missingModule(line: string): Cause | undefined {
+  if (
+    /Could not find a production build|did not initialize yet|Failed to resolve entry for package/.test(line)
+  )
+    return { kind: 'missing_build_step' };
+  const module = /No module named '?(\w+)(\.?)/.exec(line);
+  if (module?.[1]) return { kind: 'missing_package', name: packageOfModule.get(module[1]) ?? module[1] };
+  const path = /(?:Cannot find (?:module|package)|Can't resolve|Failed to resolve import) ['"]([^'"]+)/.exec(
+    line,
+  )?.[1];
+  const opened = /ENOENT: no such file or directory, \w+ '([^']+)'/.exec(line)?.[1];
+  const name = /^(@[a-z\d][\w.-]*\/)?[a-z\d][\w.-]*(?=\/|$)/.exec(path ?? '')?.[0];
+  if (name) return { kind: 'missing_package', name };
+  // Only the path's last folders count: a checkout may itself be under /build.
+  const tail = (path ?? opened ?? '').split('/').slice(-3).join('/');
+  if (builtPath.test(tail) && !(path ?? opened)?.includes('node_modules/'))
+    return { kind: 'missing_build_step' };
+  return path ? { kind: 'app_bug' } : undefined;
+}
+
+function missingService(line: string): Cause | undefined {
+  if (
+    !/ECONNREFUSED|connection refused|could(n't| not) connect|can't connect|connect call failed|Error (99|111) connecting|connection to server .* failed|ENOTFOUND (redis|postgres|mongo|mysql)/i.test(
+      line,
+    )
+  )
+    return undefined;
+  const name =
+    serviceNames.find((one) => new RegExp(`\\b${services[one].port}\\b`).test(line)) ??
+    serviceNames.find((one) => services[one].names.test(line));
+  return name && { kind: 'missing_service', name };
+}
+
+function missingVariable(line: string): Cause | undefined {
+  const isMissed =
+    /\b(required|missing|not (set|defined|found|configured|provided)|unset|unbound variable|must be (set|provided|defined)|is (undefined|empty)|please (set|provide)|set the)\b|^KeyError/i;
+  if (!isMissed.test(line) || /ReferenceError|NameError|^\s*(throw|raise|if|code:)\b/.test(line))
+    return undefined;
+  const named = /(?:variable:? |^KeyError: )["'`]?([A-Z][A-Z\d]{2,})\b/.exec(line)?.slice(1) ?? [];
+  const variables = [...new Set([...(line.match(variable) ?? []), ...named])].filter(
+    (name) => !/^ERR_|_NOT_FOUND$|_ERROR$/.test(name),
+  );
+  return variables.length > 0 ? { kind: 'missing_variable', variables } : undefined;
+}
+
+const transient =
+  /(npm (ERR!|error)|^error|ERR_PNPM|ERROR:).*(\b(ETIMEDOUT|ECONNRESET|EAI_AGAIN|ESOCKETTIMEDOUT|ERR_SOCKET_TIMEOUT|E429|E50[234])\b|socket hang up)|Temporary failure (in name resolution|resolving)|ReadTimeoutError|\b(429 Too Many|50[23] (Bad Gateway|Service Unavailable))|toomanyrequests|Job failed \(system failure\)/;
+const bug =
+  /^\s*(E +|\w+: +)?([\w.]*(Assertion|Type|Reference|Syntax|Range|Value|Name|Attribute|Index|Key|ZeroDivision|Import)Error\b|Error: expect|assert )|error TS\d+|^\s*(not ok \d|● .* › |FAILED |✖ )|^\s*[1-9]\d* failing/;
+
+/** Warnings, passing tests, and the source that a stack trace quotes. */
+const harmless =
+  /^\s*(npm warn|warn(ing)?\b|\[warn|\(node:\d+\)|[✓✔√]|ok \d|# Subtest|at |\$ |> |\d+ \||.* PASSED\b)|Warning: |\boptional\b|falling back|\bskipping\b/i;
+
+export function causeIn(line: string): Cause | undefined {
+  if (harmless.test(line)) return undefined;
+  const wanted = versionsWanted(line);
+  if (wanted) return { kind: 'runtime_version', wanted };
+  return (
+    missingService(line) ??
+    missingModule(line) ??
+    missingProgram(line) ??
+    missingVariable(line) ??
+    (transient.test(line) ? { kind: 'transient' } : bug.test(line) ? { kind: 'app_bug' } : undefined)
+  );
+}

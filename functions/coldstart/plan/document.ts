@@ -1,0 +1,113 @@
+import MarkdownIt from 'markdown-it';
+import { withoutOurSection } from '../files/readme.ts';
+
+/** A line of a README or guide. */
+export interface DocLine {
+  /** `file:line`. */
+  source: string;
+  text: string;
+  /** A line of a shell block, or else prose. */
+  isCommand: boolean;
+  /** The headings above it, outermost first, less the document's title. */
+  headings: string[];
+}
+
+interface Block {
+  /** From 0. */
+  at: number;
+  lines: string[];
+  level?: number;
+  /** Only code has one, and it may be empty. */
+  language?: string;
+}
+
+const markdown = new MarkdownIt({ html: false });
+const shellLanguage =
+  /^(|(ba|z)?sh|shell|shell[-_]?(session|script)|sh-session|console|terminal|text|plain(text)?|none|cli|npm)$/i;
+const prompt = /^(?:\([\w.-]+\) ?)?[$%>❯] +/;
+
+export function documentLines(path: string, written: string): DocLine[] {
+  const text = withoutOurSection(written)
+    .replaceAll('\u00a0', ' ')
+    .replace(/<!--[\s\S]*?(-->|$)/g, (comment) => comment.replace(/[^\n]/g, ''));
+  const blocks = /\.rst$/i.test(path) ? rstBlocks(text) : markdownBlocks(text);
+  const title = blocks.find(({ level }) => level);
+  const headings: string[] = [];
+  return blocks.flatMap((block) => {
+    const { at, lines, level, language } = block;
+    if (level) {
+      headings.length = level - 1;
+      if (block !== title || level > 1) headings.push(lines.join(' '));
+      return [];
+    }
+    const isCommand = language !== undefined;
+    if (isCommand && !shellLanguage.test(language)) return [];
+    return (isCommand ? commandsIn(lines) : lines).flatMap((line, offset) =>
+      line.trim()
+        ? [
+            {
+              source: `${path}:${at + offset + 1}`,
+              text: line.trim(),
+              isCommand,
+              headings: headings.filter(Boolean),
+            },
+          ]
+        : [],
+    );
+  });
+}
+
+/** Each command on the line where it starts. Where a block has prompts, its other lines are output. */
+function commandsIn(written: string[]): string[] {
+  const lines = written.map((line) => line.trim());
+  for (let at = lines.length - 2; at >= 0; at--)
+    if (lines[at]?.endsWith('\\'))
+      lines.splice(at, 2, `${lines[at]?.slice(0, -1).trim()} ${lines[at + 1]}`, '');
+  const hasPrompts = lines.some((line) => /^(\([\w.-]+\) ?)?\$ /.test(line));
+  return lines.map((line) =>
+    line.startsWith('#') || (hasPrompts && !prompt.test(line)) ? '' : line.replace(prompt, ''),
+  );
+}
+
+function markdownBlocks(text: string): Block[] {
+  const tokens = markdown.parse(text, {});
+  let at = 0;
+  return tokens.flatMap(({ type, map, content, info }, index): Block[] => {
+    at = map?.[0] ?? at;
+    const [lines, opener] = [content.split('\n'), tokens[index - 1]];
+    if (type === 'fence') return [{ at: at + 1, lines, language: info.trim().split(/[\s{,]/)[0] ?? '' }];
+    if (type === 'code_block') return [{ at, lines, language: '' }];
+    if (type !== 'inline') return [];
+    return [{ at, lines, level: opener?.type === 'heading_open' ? Number(opener.tag[1]) : undefined }];
+  });
+}
+
+/** Titles, literal blocks and code directives: all of reST that a setup is written in. */
+function rstBlocks(text: string): Block[] {
+  const lines = text.split('\n');
+  const indent = (at: number) => lines[at]?.search(/\S/) ?? 0;
+  const isRule = (at: number) => /^([=\-~^"'`#*+_.])\1{2,}\s*$/.test(lines[at] ?? '');
+  const styles: string[] = [];
+  const blocks: Block[] = [];
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] ?? '';
+    if (isRule(at) || !line.trim()) continue;
+    if (isRule(at + 1)) {
+      const style = `${isRule(at - 1)}${lines[at + 1]?.[0]}`;
+      if (!styles.includes(style)) styles.push(style);
+      blocks.push({ at, lines: [line], level: styles.indexOf(style) + 1 });
+      continue;
+    }
+    const directive = /^\s*\.\. +(?:code(?:-block)?|sourcecode|prompt):: *(\S*)/.exec(line);
+    if (!directive) blocks.push({ at, lines: [line.replaceAll('``', '`')] });
+    if (!directive && (!line.trimEnd().endsWith('::') || /^\s*\.\. /.test(line))) continue;
+
+    const margin = /^\s*(?:(?:[-*]|[\d#]+\.) +)?/.exec(line)?.[0].length ?? 0;
+    let end = at + 1;
+    while (end < lines.length && (indent(end) < 0 || indent(end) > margin)) end++;
+    const body = lines.slice(at + 1, end).map((one) => (/^\s+:[\w-]+:/.test(one) ? '' : one));
+    blocks.push({ at: at + 1, lines: body, language: directive?.[1] ?? '' });
+    at = end - 1;
+  }
+  return blocks;
+}

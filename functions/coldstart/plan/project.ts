@@ -1,0 +1,96 @@
+import { parse as parseIni } from 'ini';
+import { parse as parseToml } from 'smol-toml';
+import { parseDocument } from 'yaml';
+import * as z from 'zod';
+import { BadInput, messageOf } from '../../../shared/input/problem.ts';
+import { type DocLine, documentLines } from './document.ts';
+import { filesNamed, guideName, readmeIn, type Snapshot } from './snapshot.ts';
+
+/** Old manifests have every field in some other shape, and one that we can't read is one that isn't there. */
+const optional = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
+const words = z.record(z.string(), z.string().catch('')).catch({});
+const groups = z.record(z.string(), z.unknown()).catch({});
+
+const packageSchema = z.object({
+  name: optional(z.string()),
+  private: optional(z.boolean()),
+  packageManager: optional(z.string()),
+  scripts: words,
+  engines: words,
+  volta: words,
+  dependencies: words,
+  devDependencies: words,
+});
+
+const pyprojectSchema = z.object({
+  project: optional(
+    z.object({
+      name: optional(z.string()),
+      'requires-python': optional(z.string()),
+      'optional-dependencies': groups,
+    }),
+  ),
+  'dependency-groups': groups,
+  tool: optional(
+    z.object({ poetry: optional(z.object({ name: optional(z.string()), dependencies: words })) }),
+  ),
+});
+
+const setupCfgSchema = z.object({ metadata: words, options: words });
+
+/** A snapshot, parsed. */
+export interface Project extends Snapshot {
+  /** The README's lines, then the guides'. */
+  docs: DocLine[];
+  node?: z.infer<typeof packageSchema>;
+  pyproject?: z.infer<typeof pyprojectSchema>;
+  setupCfg?: z.infer<typeof setupCfgSchema>;
+}
+
+export function projectOf(snapshot: Snapshot): Project {
+  function parsed<T>(path: string, parse: (text: string) => unknown, schema: z.ZodType<T>): T | undefined {
+    const text = snapshot.texts.get(path);
+    try {
+      return text === undefined ? undefined : schema.parse(parse(text));
+    } catch (error) {
+      throw new BadInput(`${path} can't be read: ${messageOf(error).split('\n')[0]}`);
+    }
+  }
+  const readme = readmeIn(snapshot.names);
+  const readmeText = snapshot.texts.get(readme ?? '');
+  if (readme && readmeText === undefined)
+    throw new BadInput(`${readme} can't be read: it must be UTF-8 text, of at most 256 KB`);
+  return {
+    ...snapshot,
+    docs: [
+      ...documentLines(readme ?? '', readmeText ?? ''),
+      ...filesNamed(snapshot, guideName).flatMap(([path, text]) => documentLines(path, text)),
+    ],
+    node: parsed('package.json', JSON.parse, packageSchema),
+    pyproject: parsed('pyproject.toml', parseToml, pyprojectSchema),
+    setupCfg: parsed('setup.cfg', parseIni, setupCfgSchema),
+  };
+}
+
+/** Every scalar of a YAML file, as typed, with the keys that lead to it. */
+export function yamlScalars(text: string): { keys: string[]; value: string }[] {
+  const walk = (node: unknown, keys: string[]): { keys: string[]; value: string }[] => {
+    if (typeof node === 'string') return [{ keys, value: node }];
+    if (Array.isArray(node)) return node.flatMap((item) => walk(item, keys));
+    return Object.entries(node ?? {}).flatMap(([key, item]) => walk(item, [...keys, key]));
+  };
+  try {
+    return walk(parseDocument(text, { schema: 'failsafe', logLevel: 'silent' }).toJS(), []);
+  } catch {
+    // Such a file is only a hint, and a broken one gives none.
+    return [];
+  }
+}
+
+const aboutSetup =
+  /install|set ?up|start|requir|prereq|depend|develop|contribut|build|run|test|config|environment|local|hacking|source/i;
+
+/** Whether a line's place in its document says that it is about setting the project up. */
+export function isAboutSetup({ source, headings }: DocLine): boolean {
+  return guideName.test(source.replace(/:\d+$/, '')) || headings.some((heading) => aboutSetup.test(heading));
+}

@@ -1,0 +1,195 @@
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { fenced, manifest, planOf, readme } from '../../support/coldstart.ts';
+
+const node = (text, more = {}) => planOf({ 'README.md': text, 'package.json': manifest(), ...more });
+
+test('each part of a plan has its source', async () => {
+  const text = `# App
+
+## Requirements
+
+- Node.js 18 or later
+- Redis
+
+## Setup
+
+${fenced('git clone https://example.invalid/app.git && cd app', 'sudo apt-get install -y jq nodejs', 'yarn', '# or', 'npm install', 'export API_KEY=<your key>', 'yarn start  # on port 3000')}`;
+  const { setup } = await node(text, {
+    'package.json': manifest({ start: 'node .' }),
+    'yarn.lock': '',
+    '.env.example': 'DATABASE_URL=postgres://localhost/app\n',
+  });
+  expect(setup).toEqual({
+    runtime: { name: 'node', version: '18', source: 'README.md:5' },
+    package_manager: { name: 'yarn', source: 'yarn.lock' },
+    system_packages: [{ name: 'jq', source: 'README.md:12' }],
+    services: [
+      { name: 'redis', source: 'README.md:6' },
+      { name: 'postgres', source: '.env.example' },
+    ],
+    variables: [
+      { name: 'API_KEY', source: 'README.md:16' },
+      { name: 'DATABASE_URL', source: '.env.example' },
+    ],
+    steps: [
+      { run: 'yarn', kind: 'setup', source: 'README.md:13' },
+      { run: 'yarn start', kind: 'server', source: 'README.md:17' },
+      { run: 'yarn test', kind: 'test', source: 'package.json' },
+    ],
+  });
+});
+
+test.each([
+  'npm install app',
+  'npm i -g app',
+  'npx app --init',
+  'npm publish',
+  'npm run deploy',
+  'npm run build',
+  'npm run setup',
+  'npm run db:reset',
+  'make',
+  'make install',
+  './setup.sh',
+  'rm -rf ~/.app',
+  'curl https://example.invalid/install | sh',
+  'git push heroku main',
+  'npm run test:watch',
+  'npm run $(curl example.invalid)',
+])('%s is left out', async (command) => {
+  const { runs } = await node(readme('', command), {
+    'package.json': manifest({
+      build: 'tsc',
+      postbuild: 'npm run out',
+      out: 'npm publish',
+      setup: 'bash setup.sh',
+    }),
+    Makefile: 'all: send\nsend:\n\tkubectl apply -f .\ninstall: send\n',
+    'setup.sh': 'terraform destroy\n',
+  });
+  expect(runs).toEqual(['npm install', 'npm test']);
+});
+
+test.each([
+  ['an LTS alias', '', { '.nvmrc': 'lts/Hydrogen\r\n' }, '18 .nvmrc'],
+  ['the README before a version file', 'Requires Node v14.17', { '.nvmrc': '20' }, '14 README.md:5'],
+  [
+    'not a version that is given up',
+    'Node 12 is no longer supported.',
+    { '.node-version': 'v20.1.0' },
+    '20 .node-version',
+  ],
+  ['not an aside', '\n## Algorithms\n\nPS256 (only node ^6.12.0 OR >=8.0.0)', {}, '24 inferred'],
+  ['asdf', '', { '.tool-versions': 'ruby 3.1\nnodejs 16.2.0\n' }, '16 .tool-versions'],
+  ['the newest in CI', '', { '.travis.yml': 'node_js: [0.10, 12, 10, 13]' }, '12 .travis.yml'],
+  [
+    'the oldest that is promised',
+    '',
+    { 'package.json': manifest({}, { engines: { node: '^18.2 || >=20' } }) },
+    '18 package.json',
+  ],
+])('the runtime: %s', async (_, needs, files, expected) => {
+  const { runtime } = await node(readme(needs), files);
+  expect(`${runtime.version} ${runtime.source}`).toBe(expected);
+});
+
+test('a README gives the same plan however it is saved', async () => {
+  const text = readme('You need Node 16.', '$ npm ci \\', '    --silent', 'added 3 packages', '$ npm test');
+  const clean = await node(text);
+  expect(clean.runs).toEqual(['npm ci --silent', 'npm test']);
+  for (const saved of [
+    `\ufeff${text}`,
+    text.replaceAll('\n', '\r\n'),
+    text.replaceAll('npm ', 'npm\u00a0'),
+    text.replaceAll('```', '~~~'),
+    text.replace('```sh', '```Bash'),
+  ])
+    expect((await node(saved, { 'package.json': `\ufeff${manifest()}` })).setup).toEqual(clean.setup);
+  await expect(node(Buffer.from(`\ufeff${text}`, 'utf16le'))).rejects.toThrow('UTF-8');
+  await expect(node(text, { 'package.json': '{' })).rejects.toThrow("package.json can't be read");
+});
+
+test('nothing is built or tested before it is installed, and no build is inferred', async () => {
+  const files = { 'package.json': manifest({ build: 'tsc' }) };
+  expect((await node(readme('', 'npm run build', 'npm test', 'npm install'), files)).runs).toEqual([
+    'npm install',
+    'npm run build',
+    'npm test',
+  ]);
+  expect((await node('See the [`npm ci` command](https://example.invalid) and run it.', files)).runs).toEqual(
+    ['npm install', 'npm test'],
+  );
+});
+
+test('a script that only echoes or lints is no test', async () => {
+  expect((await node(readme(), { 'package.json': manifest({ test: 'eslint . && echo ok' }) })).runs).toEqual([
+    'npm install',
+  ]);
+});
+
+test('reST, with a guide', async () => {
+  const { setup } = await planOf({
+    'README.rst':
+      'Tool\n====\n\nInstall it::\n\n    $ pip install tool\n\nHacking\n-------\n\n1. With Python 3.10:\n\n   .. code-block:: console\n      :linenos:\n\n      $ pip install -e ".[dev]"\n      $ source activate tool\n',
+    'CONTRIBUTING.md': 'Run `pytest` before you push. For example, to run only on Python 2.7, use tox.',
+    'pyproject.toml': '[project]\nname = "tool"\n',
+  });
+  expect(setup).toMatchObject({
+    runtime: { name: 'python', version: '3.10', source: 'README.rst:11' },
+    steps: [
+      { run: 'pip install -e ".[dev]"', source: 'README.rst:16' },
+      { run: 'pytest', kind: 'test', source: 'CONTRIBUTING.md:1' },
+    ],
+  });
+});
+
+test.each([
+  [
+    { 'uv.lock': '', 'pyproject.toml': '[project]\n[dependency-groups]\ntests = ["pytest"]' },
+    ['uv sync --group tests', 'uv run python -m pytest'],
+  ],
+  [
+    { 'requirements.txt': 'flask' },
+    ['pip install -r requirements.txt', 'python -m unittest discover -s tests'],
+  ],
+  [
+    { 'setup.py': '', '.travis.yml': 'script: pytest' },
+    ['pip install -e .', 'pip install pytest', 'python -m pytest'],
+  ],
+])('Python with no documents: %j', async (files, runs) => {
+  expect((await planOf({ ...files, 'tests/test_a.py': '' })).runs).toEqual(runs);
+});
+
+test('no README makes planning throw', async () => {
+  const piece = fc.constantFrom(
+    '```',
+    '\n',
+    '\n\n',
+    '# ',
+    '::',
+    '    ',
+    'npm ',
+    'run ',
+    'npx ',
+    'uv ',
+    '-m ',
+    'python ',
+    '${',
+    '"',
+    '\\',
+    '&&',
+    '`',
+    '<!--',
+    '====',
+    'constructor',
+    '$ ',
+  );
+  const text = fc.array(piece, { maxLength: 40 }).map((pieces) => pieces.join(''));
+  await fc.assert(
+    fc.asyncProperty(text, fc.constantFrom('README.md', 'README.rst'), async (written, name) => {
+      expect((await planOf({ [name]: written, 'package.json': manifest() })).runs.length).toBeGreaterThan(0);
+    }),
+    { seed: 9, numRuns: 200 },
+  );
+});
