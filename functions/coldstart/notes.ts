@@ -6,6 +6,11 @@ import { PLAN_FILE } from './files/files.ts';
 
 const RETRY = code('@cold-start retry');
 
+/** Our sentences may hold a name from a log or a plan. One with only words and numbers in it can do nothing in a note. */
+function sentence(text: string): Markdown {
+  return /^[a-z\d ,.']+$/i.test(text) && !/\.[a-z]/i.test(text) ? new Markdown(text) : code(text);
+}
+
 export function planNote({
   runtime,
   package_manager,
@@ -40,7 +45,8 @@ export function attemptNote({ setup, steps, diagnosis, fix }: Attempt, number: n
     md`**Attempt ${number} failed**${failed && md` at ${code(failed.run)}`}, on ${code(runtimeWords(setup.runtime))}.`,
     diagnosis &&
       md`Cause: ${code(diagnosis.kind)}. Line ${diagnosis.evidence.line} of the job's log says:\n\n> ${code(diagnosis.evidence.text)}`,
-    fix && md`**Fix${fix.byModel && md`, from a model's diagnosis`}:** ${code(fix.what)}. ${code(fix.why)}`,
+    fix &&
+      md`**Fix${fix.byModel && md`, from a model's diagnosis`}:** ${code(fix.what)}. ${sentence(fix.why)}`,
   );
 }
 
@@ -62,13 +68,13 @@ export function standingNote(
     return paragraphs(md`**The setup runs.** Cold Start is checking that its Dockerfile builds.`, links);
   if (!ending) return paragraphs(md`**Cold Start is on attempt ${attempts.length + 1}.**`, links);
 
-  const verdict = md`**${new Markdown(verdictWords[ending.verdict])}.** ${code(ending.reason)}`;
+  const verdict = md`**${new Markdown(verdictWords[ending.verdict])}.** ${sentence(ending.reason)}`;
   const needsValue = attempts.at(-1)?.diagnosis?.kind === 'missing_variable';
   if (ending.verdict === 'needs_person')
     return paragraphs(
       verdict,
       needsValue &&
-        md`Set it in the project's CI/CD variables, and list its name under ${code('variables')} in ${code(PLAN_FILE)}.`,
+        md`Set it in the project's CI/CD variables, and list it under ${code('variables')} in ${code(PLAN_FILE)}, as ${code('- { name: NAME, from_ci: true }')}.`,
       mergeRequest !== undefined && md`When it is seen to on the run's branch, comment ${RETRY}.`,
       links,
     );
@@ -79,7 +85,7 @@ export function standingNote(
     ending.disproved.length > 0 &&
       paragraphs(
         md`The run disproved these lines, and left them as they are:`,
-        bullets(ending.disproved.map(({ source, why }) => md`${code(source)}: ${code(why)}`)),
+        bullets(ending.disproved.map(({ source, why }) => md`${code(source)}: ${sentence(why)}`)),
       ),
     links,
   );

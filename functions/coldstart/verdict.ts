@@ -1,8 +1,10 @@
 import { FIX, runtimeWords, type Setup } from '../../shared/coldstart/plan.ts';
 import type { Ending, Trial } from '../../shared/coldstart/trial.ts';
 import type { Outcome } from './diagnose/outcome.ts';
+import { withOurSection } from './files/readme.ts';
 import type { Project } from './plan/project.ts';
 import { statedVersions } from './plan/runtime.ts';
+import { filesNamed, readmeName } from './plan/snapshot.ts';
 
 export function needsPerson(trial: Trial, reason: string): Trial {
   return { ...trial, ending: { verdict: 'needs_person', reason, disproved: [] } };
@@ -14,32 +16,40 @@ const isDocumented = ({ source }: { source: string }) => /:\d+$/.test(source);
 export function endingOf(trial: Trial, project: Project, { passed }: Outcome): Ending {
   const { setup } = trial;
   const shown = setup.steps.flatMap(({ kind }, at) =>
-    kind === 'setup' ? [] : [proofIn(passed.get(at + 1) ?? '')],
+    kind === 'setup' ? [] : (proofIn(passed.get(at + 1) ?? '') ?? []),
   );
   if (shown.length === 0)
     return {
       verdict: 'needs_person',
-      reason:
-        'The steps pass, but there is no test to run and no server to start, so nothing shows that it works.',
+      reason: 'The steps pass, but no test ran and no server answered, so nothing shows that it works.',
       disproved: [],
     };
 
   const parts = [...setup.steps, ...setup.services, ...setup.system_packages];
   const wasFixed = [setup.runtime, ...parts].some(({ source }) => source === FIX);
   return {
-    verdict: wasFixed ? 'with_fixes' : parts.every(isDocumented) ? 'as_documented' : 'undocumented',
+    verdict:
+      isInOurSection(setup, project) || (!wasFixed && parts.every(isDocumented))
+        ? 'as_documented'
+        : wasFixed
+          ? 'with_fixes'
+          : 'undocumented',
     reason: [...new Set(shown)].join(' '),
     disproved: disprovedBy(trial, project),
   };
 }
 
-function proofIn(remark: string): string {
+/** Plans are made without our section, but one from an earlier run documents the setup all the same. */
+function isInOurSection(setup: Setup, project: Project): boolean {
+  return filesNamed(project, readmeName).some(([path, text]) => withOurSection(path, text, setup) === text);
+}
+
+/** A program that ends at once may have done nothing, so it proves nothing. */
+function proofIn(remark: string): string | undefined {
   if (remark === 'tests ran') return 'The tests ran and passed.';
   const [, port, status] = /^port (\d+) answered (\d+)$/.exec(remark) ?? [];
   if (port) return `The server started, and answered ${status} on port ${port}.`;
-  return remark === 'ended by itself'
-    ? 'The program ran to its end.'
-    : 'The test command passed, and printed no count of tests.';
+  return remark === 'ended by itself' ? undefined : 'The test command passed, and printed no count of tests.';
 }
 
 /** The lines that sent a newcomer into a failure which a fix then cured. */

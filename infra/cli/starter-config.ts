@@ -65,5 +65,8 @@ projects:
 
     ## Merges the fixer's small fixes, inside the policy.
     # guard: { merge: true }
+
+    ## Proves that the README's setup works, when a Developer comments "@cold-start verify".
+    # coldstart: { auto_retry: true, drift: false }
 `;
 }

@@ -39,7 +39,14 @@ export const setupSchema = strict({
   }),
   system_packages: list(strict({ name: systemPackage, source })),
   services: list(strict({ name: oneOf('service', serviceNames), source })),
-  variables: list(strict({ name: matching(/^[A-Za-z_]\w{0,99}$/, "a variable's name"), source })),
+  variables: list(
+    strict({
+      name: matching(/^[A-Za-z_]\w{0,99}$/, "a variable's name"),
+      source,
+      /** A CI/CD variable may hold production's address or key, so only a person passes one on. */
+      from_ci: z.boolean().optional(),
+    }),
+  ),
   steps: list(stepSchema),
 });
 

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { validate } from 'dockerfile-utils';
 import { expect, test } from 'vitest';
@@ -9,7 +9,7 @@ import { manifest, readme, startColdStart } from '../support/coldstart.ts';
 import { proof } from '../support/command.ts';
 import { repositoryIn } from '../support/git.ts';
 import { folderWith } from '../support/scratch.ts';
-import { shell } from './shell.ts';
+import { shell, succeeds } from './shell.ts';
 
 /** All that a bare image has besides its runtime. */
 const basics =
@@ -46,9 +46,15 @@ async function runJob(files, name) {
     spawn(`${await condaPackage('redis-server')}/bin/redis-server`, ['--bind', '127.0.0.1', '--save', ''], {
       stdio: 'ignore',
     });
-  const { folder, git } = repositoryIn(folderWith(), files);
+  const { folder, git } = repositoryIn(folderWith(), {
+    ...files,
+    // gitlab-ci-local would start services with Docker, even for a shell.
+    '.coldstart/ci.yml': JSON.stringify({ [name]: { ...job, services: undefined } }),
+  });
   git('switch', '-q', '-c', 'coldstart/run');
   git('remote', 'add', 'origin', 'git@gitlab.invalid:library/rooms.git');
+  writeFileSync(join(folder, 'whole.yml'), files['.coldstart/ci.yml']);
+  if (job.services) await succeeds('gitlab-ci-local --file whole.yml --list', folder);
   const path = [...prefixes.map((prefix) => `${prefix}/bin`), bin].join(':');
   const { status } = await shell(
     `gitlab-ci-local --force-shell-executor --no-color --variable PATH=${path} --variable LEAK=secret ${name}`,

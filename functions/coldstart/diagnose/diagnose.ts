@@ -18,9 +18,9 @@ const preamble =
 /** What may have failed, likeliest first. A fault of the setup comes before the test failures that it causes. */
 export function findingsIn(outcome: Outcome): [Finding, ...Finding[]] {
   const { suspect } = outcome;
-  const found = suspect.flatMap((evidence) => {
+  const found = suspect.flatMap((evidence, at) => {
     const cause = causeIn(evidence.text);
-    return cause ? [{ cause: given(outcome, cause), evidence }] : [];
+    return cause ? [{ cause: inDependency(outcome, at) ?? given(outcome, cause), evidence }] : [];
   });
   const rank = ({ cause, evidence }: Finding) =>
     cause.kind !== 'app_bug' ? 0 : /Error\b/.test(evidence.text) ? 1 : 2;
@@ -32,6 +32,16 @@ export function findingsIn(outcome: Outcome): [Finding, ...Finding[]] {
     (a, b) => rank(a) - rank(b),
   );
   return [first, ...others.slice(0, MAX_FINDINGS)];
+}
+
+/** A published package has no syntax errors, so one that an old Node finds there is Node's. */
+function inDependency({ runtime, suspect }: Outcome, at: number): Cause | undefined {
+  const major = Number.parseInt(runtime?.name === 'node' ? runtime.version : '', 10);
+  const place = suspect
+    .slice(Math.max(at - 5, 0), at)
+    .some(({ text }) => /node_modules\/\S+:\d+$/.test(text));
+  if (!(major < 22 && place && suspect[at]?.text.startsWith('SyntaxError'))) return undefined;
+  return { kind: 'runtime_version', wanted: { name: 'node', range: `>=${Math.max(major + 2, 18)}` } };
 }
 
 /** A runtime that has the feature is not why the feature is missing. */

@@ -27,7 +27,7 @@ interface Occasion {
 }
 
 export function readPlan(text: string): Setup {
-  const reading = readYaml(text, { typedKeys: [] });
+  const reading = readYaml(text, { typedKeys: ['from_ci'] });
   const findings: Finding[] = [];
   const setup = 'data' in reading ? inspect(setupSchema, reading.data ?? {}, [], findings) : undefined;
   if (setup) return setup;

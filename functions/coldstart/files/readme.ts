@@ -2,7 +2,8 @@ import { runtimeWords, type Setup } from '../../../shared/coldstart/plan.ts';
 import { services } from '../services.ts';
 
 const TITLE = 'Getting started (verified by Cold Start)';
-const section = /^(?:<!--|\.\.) coldstart:begin[\s\S]*?^(?:<!--|\.\.) coldstart:end(?: -->)?/m;
+const section =
+  /^(?:<!--|\.\.) coldstart:begin(?:(?!coldstart:begin)[\s\S])*?^(?:<!--|\.\.) coldstart:end(?: -->)?/m;
 
 /** With blank lines in its place, so that the other lines keep their numbers. */
 export function withoutOurSection(readme: string): string {

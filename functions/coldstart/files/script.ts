@@ -106,7 +106,7 @@ export function runScript(setup: Setup): string {
     'LANG',
     'TMPDIR',
     ...networkVariables,
-    ...setup.variables.map((variable) => variable.name),
+    ...setup.variables.filter((variable) => variable.from_ci).map((variable) => variable.name),
   ];
   const preparation = [
     ...(name === 'python' && !version.startsWith('2') ? ['python -m venv "$HOME/.local"'] : []),

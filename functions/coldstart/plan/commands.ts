@@ -96,10 +96,14 @@ function readWords([program = '', ...rest]: string[], project: Project): Reading
       ? { purpose: 'prepare' }
       : { leftOut: BESIDE };
   if (/^(cp|mv)$/.test(name)) return exists(first, project) ? { purpose: 'prepare' } : { leftOut: BESIDE };
-  const prepares =
-    /^(export|source|\.|mkdir|touch|chmod|virtualenv|tsc|prisma|knex|alembic|flask|createdb)$/.test(name);
-  if (!prepares) return { leftOut: UNKNOWN };
-  return /\\|Scripts\/|^~|^activate$/.test(first) ? { leftOut: BESIDE } : { purpose: 'prepare' };
+  if (name === 'source' || name === '.')
+    return first.endsWith('/bin/activate') || first === '.env'
+      ? { purpose: 'prepare' }
+      : { leftOut: UNKNOWN };
+  const prepares = /^(export|mkdir|touch|chmod|virtualenv|tsc|prisma|knex|alembic|flask|createdb)$/.test(
+    name,
+  );
+  return prepares ? { purpose: 'prepare' } : { leftOut: UNKNOWN };
 }
 
 const exists = (path: string, { names }: Project) =>

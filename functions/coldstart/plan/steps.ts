@@ -119,6 +119,11 @@ export function stepsOf(
   }
   while (steps.at(-1)?.run.match(/^(cd|export) /)) steps.pop();
 
+  // What is installed after the tests have run is for something else, such as the documentation.
+  const provedAt = steps.findLastIndex(({ purpose }) => purpose === 'test');
+  const wasInstalled = steps.slice(0, Math.max(provedAt, 0)).some(({ purpose }) => purpose === 'install');
+  while (wasInstalled && steps.at(-1)?.purpose === 'install') steps.pop();
+
   const has = (purpose: Purpose) => steps.some((step) => step.purpose === purpose);
   const usual = runtime === 'node' ? usualForNode(project, manager) : usualForPython(project, manager, steps);
   const missing = (purpose: Purpose) =>

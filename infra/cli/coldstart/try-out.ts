@@ -1,6 +1,6 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import { SCRIPT_FILE } from '../../../functions/coldstart/files/files.ts';
 import { runScript } from '../../../functions/coldstart/files/script.ts';
 import { judge } from '../../../functions/coldstart/judge.ts';
@@ -25,21 +25,25 @@ async function cleanRoom(): Promise<[name: string, room: Room]> {
   );
 }
 
-/** What a newcomer's clone would have: no ignored file, so nothing installed, built or secret. */
+const isMadeHere = (path: string) =>
+  /(^|\/)(\.git|node_modules|\.?venv|__pycache__|\.env|\.proof|\.coldstart)(\/|$)/.test(path);
+
+/** What a newcomer's clone would have, with the work in hand: nothing installed, ignored or secret. */
 async function copyClean(from: string, to: string): Promise<void> {
-  const listed = await git(from, 'ls-files', '-z', '--cached', '--others', '--exclude-standard').catch(
-    () => '',
-  );
-  const filter = (path: string) =>
-    !/^(\.git|node_modules|\.?venv|__pycache__|\.env|\.proof|\.coldstart)$/.test(basename(path));
+  // A repository's own settings could otherwise have git run a program, outside the room.
+  const listed = async (...which: string[]) =>
+    (await git(from, '-c', 'core.fsmonitor=false', 'ls-files', '-z', ...which).catch(() => ''))
+      .split('\0')
+      .filter(Boolean);
+  const [tracked, added] = [await listed('--cached'), await listed('--others', '--exclude-standard')];
+  const paths = [...tracked, ...added.filter((path) => !isMadeHere(path))];
   mkdirSync(to);
-  for (const path of listed ? listed.split('\0').filter(Boolean) : ['.'])
-    if (existsSync(join(from, path)) && (path.split('/').every(filter) || /(^|\/)test/.test(dirname(path))))
-      cpSync(join(from, path), join(to, path), {
-        recursive: true,
-        verbatimSymlinks: true,
-        filter: listed ? () => true : filter,
-      });
+  for (const path of paths.length > 0 ? paths : ['']) {
+    const source = resolve(from, path);
+    const filter = (file: string) => !isMadeHere(relative(source, file));
+    if (existsSync(source))
+      cpSync(source, join(to, path), { recursive: true, verbatimSymlinks: true, filter });
+  }
   // Install scripts that set up hooks expect a repository.
   await git(to, 'init', '--quiet').catch(() => undefined);
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { withOurSection } from '../../../functions/coldstart/files/readme.ts';
 import { judge } from '../../../functions/coldstart/judge.ts';
 import { logOf, manifest, planOf, readme } from '../../support/coldstart.ts';
 import { proof } from '../../support/command.ts';
@@ -62,6 +63,31 @@ test('a runtime that has the feature is not blamed', async () => {
     `COLDSTART RUNTIME node 22.1.0\n${logOf(2, 'TypeError: x.replaceAll is not a function')}`,
   );
   expect(attempts[0].diagnosis.kind).toBe('app_bug');
+});
+
+test("a syntax error is an old Node's in a dependency, and else the project's", async () => {
+  const kindAt = async (path) =>
+    (
+      await after(
+        `COLDSTART RUNTIME node 14.1.0\n${logOf(2, `${path}:3`, '^', 'SyntaxError: Unexpected identifier')}`,
+      )
+    ).attempts[0].diagnosis.kind;
+  expect([await kindAt('/app/node_modules/a/b.js'), await kindAt('/app/b.js')]).toEqual([
+    'runtime_version',
+    'app_bug',
+  ]);
+});
+
+test.each([
+  ['a program that just ends', 'ended by itself', '', 'needs_person'],
+  ['a server that answers', 'port 80 answered 200', '', 'undocumented'],
+  ['a server that our section documents', 'port 80 answered 200', 'ours', 'as_documented'],
+])('the verdict on %s', async (_, remark, section, verdict) => {
+  const app = { 'package.json': JSON.stringify({ scripts: { start: 'node .' } }) };
+  const text = section && withOurSection('README.md', '', (await planOf(app)).setup);
+  const { project, setup } = await planOf({ ...app, 'README.md': text });
+  const log = logOf(2).replaceAll('tests ran', remark);
+  expect((await judge({ setup, attempts: [] }, project, { log, passed: true })).ending.verdict).toBe(verdict);
 });
 
 test('no fix is tried twice, and no runtime stands in for another', async () => {

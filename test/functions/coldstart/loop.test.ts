@@ -98,7 +98,7 @@ test("retry takes a person's plan, and says what is wrong with a bad one", async
   await finish(logOf(2, 'Error: SERVICE_TOKEN is required'));
   const edit = (from, to) =>
     pushTo(ours().source_branch, { '.coldstart/plan.yml': files()['.coldstart/plan.yml'].replace(from, to) });
-  edit('variables: []', 'variables: [{ nme: SERVICE_TOKEN }]');
+  edit('variables: []', 'variables: [{ nme: SERVICE_TOKEN, from_ci: true }, { name: DATABASE_URL }]');
   await say('retry', ours());
   expect(notes()).toMatch(/plan.yml: line \d+/);
   edit('nme', 'name');
