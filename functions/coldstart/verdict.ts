@@ -63,7 +63,7 @@ function disprovedBy({ attempts, setup: last }: Trial, project: Project): Ending
       }));
     const step = setup.steps[steps.indexOf('failed')];
     return step && isDocumented(step)
-      ? [{ source: step.source, why: `It fails without this: ${fix.what}.` }]
+      ? [{ source: step.source, why: `It fails as written, from a ${diagnosis?.kind.replaceAll('_', ' ')}.` }]
       : [];
   });
   return [...new Map(disproved.map((one) => [JSON.stringify(one), one])).values()];

@@ -25,7 +25,9 @@ export function findingsIn(outcome: Outcome): [Finding, ...Finding[]] {
   const rank = ({ cause, evidence }: Finding) =>
     cause.kind !== 'app_bug' ? 0 : /Error\b/.test(evidence.text) ? 1 : 2;
   const written = suspect.filter(({ text }) => text.trim() && !text.startsWith('COLDSTART '));
-  const evidence = written.find(({ text }) => /\b(error|fatal|ERR)\b/i.test(text) && !preamble.test(text)) ??
+  const evidence = written.find(
+    ({ text }) => /(error|fatal) *[:\]]|\bERR[!_]|^(npm )?error /i.test(text) && !preamble.test(text),
+  ) ??
     written.at(-1) ??
     suspect.at(-1) ?? { line: 1, text: '' };
   const [first = { cause: { kind: 'unknown' }, evidence }, ...others] = found.sort(

@@ -42,7 +42,7 @@ export function fixFor(
       const runtime = { name, version, source: FIX };
       return {
         what: `Use ${runtimeWords(runtime)}`,
-        why: `The error is one of ${runtimeWords(setup.runtime)}, and this is the nearest release without it.`,
+        why: `${runtimeWords(setup.runtime)} causes this error, and that is the nearest release which does not.`,
         setup: { ...setup, runtime },
       };
     }

@@ -149,7 +149,7 @@ const bug =
 
 /** Warnings, passing tests, and the source that a stack trace quotes. */
 const harmless =
-  /^\s*(npm warn|warn(ing)?\b|\[warn|\(node:\d+\)|[✓✔√]|ok \d|# Subtest|at |\$ |> |\d+ \||.* PASSED\b)|Warning: |\boptional\b|falling back|\bskipping\b/i;
+  /^\s*(npm warn|warn(ing)?\b|\[warn|\(node:\d+\)|[✓✔√]|ok \d|# Subtest|at |\$ |> |\d+ \||.* PASSED\b)|Warning: |\boptional\b|falling back|\bskipp(ing|ed)\b/i;
 
 export function causeIn(line: string): Cause | undefined {
   if (harmless.test(line)) return undefined;

@@ -10,6 +10,16 @@ export const JOBS_FILE = '.coldstart/ci.yml';
 export const VERIFY_JOB = 'coldstart:verify';
 export const PACKAGE_JOB = 'coldstart:package';
 
+/**
+ * A README's services are on localhost, and a job's are on hosts of their own.
+ * Node needs no apt for this, whose sources are gone in the images of old releases.
+ */
+function forwarding(hasNode: boolean, host: string, port: number): string {
+  return hasNode
+    ? `node -e 'net.createServer(a => a.on("error", () => {}).pipe(net.connect(${port}, "${host}").on("error", () => a.destroy())).pipe(a)).listen(${port})'`
+    : `socat TCP-LISTEN:${port},fork,reuseaddr TCP:${host}:${port},retry=60`;
+}
+
 /** Our jobs, fitted to the project's own pipeline. They run on our branches only. */
 export function jobsFile(setup: Setup, pipeline: string, builds: boolean): string {
   const theirs = yamlScalars(pipeline);
@@ -27,6 +37,7 @@ export function jobsFile(setup: Setup, pipeline: string, builds: boolean): strin
     rules: branches.map((branch) => ({ if: `$${branch} =~ /^${BRANCHES.replace('/', '\\/')}/` })),
   };
   const needed = setup.services.map(({ name }) => ({ alias: name, ...services[name] }));
+  const hasNode = setup.runtime.name === 'node';
   const verify = {
     image: imageOf(setup),
     ...(needed.length > 0 && {
@@ -35,13 +46,9 @@ export function jobsFile(setup: Setup, pipeline: string, builds: boolean): strin
     script: [
       ...aptInstall([
         ...setup.system_packages.map(({ name }) => name),
-        ...(needed.length > 0 ? ['socat'] : []),
+        ...(needed.length > 0 && !hasNode ? ['socat'] : []),
       ]),
-      // A README's services are on localhost, and a job's are on hosts of their own.
-      ...needed.map(
-        ({ alias, port }) =>
-          `(socat TCP-LISTEN:${port},fork,reuseaddr TCP:${alias}:${port},retry=60 > /dev/null 2>&1 &)`,
-      ),
+      ...needed.map(({ alias, port }) => `(${forwarding(hasNode, alias, port)} > /dev/null 2>&1 &)`),
       'bash .coldstart/run.sh',
     ],
   };

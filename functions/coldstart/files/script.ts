@@ -46,9 +46,9 @@ run_test() {
   cat "$output"
   [ $status = 0 ] || fail "exit $status"
   sed -i 's/\x1b\[[0-9;]*m//g' "$output"
-  if grep -aEqi '\b[1-9][0-9]* (passing|passed|(tests?|specs?|assertions?)( passed|,|$))|^(#|ℹ) pass +[1-9]|^Ran [1-9]' "$output"; then
+  if grep -aEqi '\b[1-9][0-9]* (passing|passed|(tests?|specs?|assertions?)( passed|,|$))|^(#|ℹ) pass +[1-9]|^Ran [1-9]|^ +Passed: +[1-9]' "$output"; then
     pass "tests ran"
-  elif grep -aEqi '\b0 (passing|passed|tests|specs)\b|^(#|ℹ) (tests|pass) +0|no tests? (files )?(found|ran)|collected 0 items|^1\.\.0|^(Tests:|=*) *[0-9]+ skipped' "$output"; then
+  elif grep -aEqi '\b0 (passing|passed|tests|specs)\b|^(#|ℹ) (tests|pass) +0|no tests? (files )?(found|ran)|collected 0 items|^ +Total: +0$|^1\.\.0|^(Tests:|=*) *[0-9]+ skipped' "$output"; then
     fail "no tests ran"
   else
     pass "no count of tests"
@@ -71,6 +71,8 @@ run_server() {
   local server=$! port= answer= deadline=$((SECONDS + 90))
   while [ -z "$port" ] && [ $SECONDS -lt $deadline ] && [ -n "$(sleep 0.2; server_processes)" ]; do
     port=$(server_ports | sort | head -1)
+    # A watcher outlives the server that it started.
+    grep -aq 'app crashed' "$output" && break
   done
   if [ -n "$port" ]; then
     port=$((16#$port))
@@ -103,6 +105,7 @@ export function runScript(setup: Setup): string {
   const { name, version } = setup.runtime;
   const kept = [
     'PATH',
+    'PWD',
     'LANG',
     'TMPDIR',
     ...networkVariables,
