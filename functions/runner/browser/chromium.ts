@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { hasCode } from '../../../shared/input/problem.ts';
 import type { Environment } from '../../../shared/secret/secrets.ts';
@@ -44,9 +44,20 @@ export async function browserProgram(environment: Environment) {
 
   const cache = cacheFolder(environment);
   await mkdir(cache, { recursive: true });
+  const executablePath = named || (await unpacked(cache));
+  const env = { PATH, LD_LIBRARY_PATH, HOME: cache, FONTCONFIG_FILE: await fontConfig(cache) };
+  return { executablePath, env: named ? env : { ...env, ...setAtStart(executablePath) } };
+}
+
+/**
+ * Chromium sets these as it starts. Adding one moves its environment while other threads read it,
+ * which now and then crashes it; changing one that is there does not.
+ */
+function setAtStart(program: string): Environment {
   return {
-    executablePath: named || (await unpacked(cache)),
-    env: { PATH, LD_LIBRARY_PATH, HOME: cache, FONTCONFIG_FILE: await fontConfig(cache) },
+    DBUS_SESSION_BUS_ADDRESS: 'disabled:',
+    FC_FONTATIONS: '1',
+    VK_ICD_FILENAMES: join(dirname(program), 'vk_swiftshader_icd.json'),
   };
 }
 
