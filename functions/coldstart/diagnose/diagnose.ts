@@ -10,6 +10,7 @@ export interface Finding {
 }
 
 const MAX_FINDINGS = 20;
+const passwordInAddress = /(:\/\/[^\s:/@]*:)[^\s/]+@/g;
 
 /** What npm says before it says what went wrong. */
 const preamble =
@@ -19,7 +20,13 @@ const preamble =
 export function findingsIn(outcome: Outcome): [Finding, ...Finding[]] {
   const { suspect } = outcome;
   const found = suspect.flatMap((evidence, at) => {
-    const cause = causeIn(evidence.text);
+    const cause = causeIn(
+      evidence.text,
+      suspect
+        .slice(Math.max(at - 8, 0), at)
+        .map(({ text }) => text)
+        .join('\n'),
+    );
     return cause ? [{ cause: inDependency(outcome, at) ?? given(outcome, cause), evidence }] : [];
   });
   const rank = ({ cause, evidence }: Finding) =>
@@ -57,7 +64,7 @@ function given({ runtime }: Outcome, cause: Cause): Cause {
 export function diagnosisOf({ cause, evidence }: Finding): Diagnosis {
   return {
     kind: cause.kind,
-    evidence: { line: evidence.line, text: evidence.text.trim() },
+    evidence: { line: evidence.line, text: evidence.text.trim().replace(passwordInAddress, '$1***@') },
     variables: cause.kind === 'missing_variable' ? cause.variables : [],
   };
 }

@@ -47,6 +47,12 @@ export function fixFor(
       };
     }
     case 'missing_package':
+      if (
+        folderLike.test(cause.name) &&
+        !isDeclared(cause.name, project) &&
+        !isOwnModule(cause.name, setup, project)
+      )
+        return undefined;
       // Only a package manager's scripts have the project's own tools on their path.
       if (
         cause.isProgram &&
@@ -99,6 +105,22 @@ export function fixFor(
   }
 }
 
+/** An import by such a name means a folder of the project, and the registry has a stranger's package by each. */
+const folderLike =
+  /^(src|lib|app|apps|utils?|config|settings|common|core|shared|helpers?|components|models|services|types|tests?|main)$/;
+
+function isOwnModule(
+  name: string,
+  { runtime }: Pick<Setup, 'runtime'>,
+  { names, pyproject }: Project,
+): boolean {
+  const own = [
+    ...names.map((file) => file.replace(/\.py$/, '')),
+    pyproject?.project?.name?.replaceAll('-', '_'),
+  ];
+  return runtime.name === 'python' && own.includes(name);
+}
+
 function isDeclared(name: string, { node }: Project): boolean {
   return Object.hasOwn({ ...node?.dependencies, ...node?.devDependencies }, name);
 }
@@ -114,12 +136,8 @@ function installOf(
       return manager === 'npm' ? 'npm install --include=dev' : `${manager} install`;
     return manager === 'npm' ? `npm install --save-dev ${name}` : `${manager} add -D ${name}`;
   }
-  // The index may well have a stranger's package by the name of one of the project's own modules.
-  const isOwn =
-    [name, `${name}.py`].some((file) => project.names.includes(file)) ||
-    project.pyproject?.project?.name?.replaceAll('-', '_') === name;
   const pip = manager === 'pip' ? 'pip' : manager === 'uv' ? 'uv pip' : `${manager} run pip`;
-  if (!isOwn) return `${pip} install ${name}`;
+  if (!isOwnModule(name, { runtime }, project)) return `${pip} install ${name}`;
   return project.pyproject || project.names.includes('setup.py')
     ? `${pip} install -e .`
     : 'export PYTHONPATH="$PWD"';

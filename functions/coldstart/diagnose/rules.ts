@@ -67,11 +67,12 @@ const packageOfModule = new Map(
     dateutil: 'python-dateutil',
     jwt: 'PyJWT',
     psycopg2: 'psycopg2-binary',
+    MySQLdb: 'mysqlclient',
     pkg_resources: 'setuptools',
   }),
 );
 
-const builtPath = /(^|\/)(dist|build|out|lib|esm|cjs|\.next|generated)(\/|$)/;
+const builtPath = /(^|\/)(dist|build|out|esm|cjs|\.next|generated)(\/|$)/;
 const variable = /\b[A-Z][A-Z\d]*(?:_[A-Z\d]+)+\b/g;
 
 function missingProgram(line: string): Cause | undefined {
@@ -85,6 +86,7 @@ function missingProgram(line: string): Cause | undefined {
     /fatal error: (?:[\w-]+\/)*([\w.-]+): No such file/,
     /\b(lib[\w+-]+\.so)[.\d]*: cannot open shared object/,
     /failed to find (libmagic)/,
+    /command '(?:[\w-]+-)?(gcc|g\+\+|cc)' failed: No such file/,
     /^\s*npm i(?:nstall)? (?:-g|--global) ([\w-]+)$/,
   ].flatMap((pattern) => pattern.exec(line)?.[1] ?? [])[0];
   // Python says the same of a missing data file, so only a program that we know counts.
@@ -110,10 +112,10 @@ function missingModule(line: string): Cause | undefined {
   const opened = /ENOENT: no such file or directory, \w+ '([^']+)'/.exec(line)?.[1];
   const name = /^(@[a-z\d][\w.-]*\/)?[a-z\d][\w.-]*(?=\/|$)/.exec(path ?? '')?.[0];
   if (name) return { kind: 'missing_package', name };
-  // Only the path's last folders count: a checkout may itself be under /build.
-  const tail = (path ?? opened ?? '').split('/').slice(-3).join('/');
-  if (builtPath.test(tail) && !(path ?? opened)?.includes('node_modules/'))
-    return { kind: 'missing_build_step' };
+  const file = path ?? opened ?? '';
+  // A checkout may itself be under /build, and lib is source as often as not, but for its index.
+  const isBuilt = builtPath.test(file.replace(/^\/\w+/, '')) || /(^|\/)lib(\/index(\.js)?)?\/?$/.test(file);
+  if (isBuilt && !file.includes('node_modules/')) return { kind: 'missing_build_step' };
   return path ? { kind: 'app_bug' } : undefined;
 }
 
@@ -130,12 +132,21 @@ function missingService(line: string): Cause | undefined {
   return name && { kind: 'missing_service', name };
 }
 
-function missingVariable(line: string): Cause | undefined {
+function missingVariable(written: string, before: string): Cause | undefined {
+  // Pydantic gives the name on one line, and its complaint on the next.
+  const line = /^(E)?\s+Field required/.test(written) ? `${before.split('\n').at(-1)} required` : written;
   const isMissed =
-    /\b(required|missing|not (set|defined|found|configured|provided)|unset|unbound variable|must be (set|provided|defined)|is (undefined|empty)|please (set|provide)|set the)\b|^KeyError/i;
-  if (!isMissed.test(line) || /ReferenceError|NameError|^\s*(throw|raise|if|code:)\b/.test(line))
+    /\b(required|missing|not (set|defined|found|configured|provided)|unset|unbound variable|must (be (set|provided|defined)|not be empty)|is (undefined|empty)|please (set|provide)|set the)\b/i;
+  const key = /^(?:E +)?KeyError: '([A-Z][A-Z\d_]+)'/.exec(line)?.[1];
+  // In a traceback, a key is a variable only where it was looked up in the environment.
+  if (key && (/environ|frozen os|\bos\.py/.test(before) || (key.includes('_') && !/File "/.test(before))))
+    return { kind: 'missing_variable', variables: [key] };
+  if (
+    !isMissed.test(line) ||
+    /(Reference|Name)Error|AssertionError.*expected|gyp ERR! find|^\s*(throw|raise|if|code:)\b/.test(line)
+  )
     return undefined;
-  const named = /(?:variable:? |^KeyError: )["'`]?([A-Z][A-Z\d]{2,})\b/.exec(line)?.slice(1) ?? [];
+  const named = /variable:? ["'`]?([A-Z][A-Z\d]{2,})\b/.exec(line)?.slice(1) ?? [];
   const variables = [...new Set([...(line.match(variable) ?? []), ...named])].filter(
     (name) => !/^ERR_|_NOT_FOUND$|_ERROR$/.test(name),
   );
@@ -145,13 +156,16 @@ function missingVariable(line: string): Cause | undefined {
 const transient =
   /(npm (ERR!|error)|^error|ERR_PNPM|ERROR:).*(\b(ETIMEDOUT|ECONNRESET|EAI_AGAIN|ESOCKETTIMEDOUT|ERR_SOCKET_TIMEOUT|E429|E50[234])\b|socket hang up)|Temporary failure (in name resolution|resolving)|ReadTimeoutError|\b(429 Too Many|50[23] (Bad Gateway|Service Unavailable))|toomanyrequests|Job failed \(system failure\)/;
 const bug =
-  /^\s*(E +|\w+: +)?([\w.]*(Assertion|Type|Reference|Syntax|Range|Value|Name|Attribute|Index|Key|ZeroDivision|Import)Error\b|Error: expect|assert )|error TS\d+|^\s*(not ok \d|● .* › |FAILED |✖ )|^\s*[1-9]\d* failing/;
+  /^\s*(E +|\w+: +)?([\w.]*(Assertion|Type|Reference|Syntax|Range|Value|Name|Attribute|Index|Key|ZeroDivision|Import)Error\b|Error: expect|expect\(.*\)\.|assert )|error TS\d+|^\s*(not ok \d|● .* › |FAILED |✖ )|^\s*[1-9]\d* failing/;
 
 /** Warnings, passing tests, and the source that a stack trace quotes. */
 const harmless =
   /^\s*(npm warn|warn(ing)?\b|\[warn|\(node:\d+\)|[✓✔√]|ok \d|# Subtest|at |\$ |> |\d+ \||.* PASSED\b)|Warning: |\boptional\b|falling back|\bskipp(ing|ed)\b/i;
 
-export function causeIn(line: string): Cause | undefined {
+/** `before` is the few lines above it. */
+export function causeIn(line: string, before: string): Cause | undefined {
+  // This is pip's last try, and all that it says afterwards is that the package doesn't exist.
+  if (line.includes('Retrying (Retry(total=0')) return { kind: 'transient' };
   if (harmless.test(line)) return undefined;
   const wanted = versionsWanted(line);
   if (wanted) return { kind: 'runtime_version', wanted };
@@ -159,7 +173,7 @@ export function causeIn(line: string): Cause | undefined {
     missingService(line) ??
     missingModule(line) ??
     missingProgram(line) ??
-    missingVariable(line) ??
+    missingVariable(line, before) ??
     (transient.test(line) ? { kind: 'transient' } : bug.test(line) ? { kind: 'app_bug' } : undefined)
   );
 }

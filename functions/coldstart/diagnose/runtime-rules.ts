@@ -61,6 +61,8 @@ const demands: [Versions['name'], RegExp][] = [
     /(?:requires|required?:?|needs) (?:at least )?Node(?:\.?js)?(?: version)? "?((?:>=|\^)? ?v?\d[\d.]*)/i,
   ],
   ['node', /Node\.js version "?(>= ?v?[\d.]+).* is required/],
+  ['python', /require a different python version: \S+ Requires-Python ([^;]+)/],
+  ['python', /activated Python version \S+ is not supported by the project \(([^)]+)\)/],
   ['python', /requires a different Python: \S+ not in '([^']+)'/],
 ];
 

@@ -12,7 +12,8 @@ export const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 /** The commands that give a bare runtime its package manager and the tools that the steps take for granted. */
 export function toolCommands({ package_manager: { name, version }, runtime, steps }: Setup): string[] {
   if (runtime.name === 'python') {
-    const used = (tool: string) => tool === name || steps.some(({ run }) => run.startsWith(tool));
+    const used = (tool: string) =>
+      tool === name || steps.some(({ run }) => run.replace(/^python3? -m /, '').startsWith(tool));
     const tools = ['uv', 'poetry', 'pipenv', 'tox', 'nox', 'virtualenv'].filter(used);
     return tools.length > 0 ? [`pip install ${tools.join(' ')}`] : [];
   }
@@ -46,6 +47,8 @@ run_test() {
   cat "$output"
   [ $status = 0 ] || fail "exit $status"
   sed -i 's/\x1b\[[0-9;]*m//g' "$output"
+  local ran=$(sed -n 's/^Ran \([0-9]*\) test.*/\1/p' "$output" | head -1)
+  grep -aq "^OK (skipped=$ran)" "$output" && fail "no tests ran"
   if grep -aEqi '\b[1-9][0-9]* (passing|passed|(tests?|specs?|assertions?)( passed|,|$))|^(#|ℹ) pass +[1-9]|^Ran [1-9]|^ +Passed: +[1-9]' "$output"; then
     pass "tests ran"
   elif grep -aEqi '\b0 (passing|passed|tests|specs)\b|^(#|ℹ) (tests|pass) +0|no tests? (files )?(found|ran)|collected 0 items|^ +Total: +0$|^1\.\.0|^(Tests:|=*) *[0-9]+ skipped' "$output"; then

@@ -13,21 +13,30 @@ const HARMFUL = 'publishes, deploys or destroys';
 const BESIDE = 'is not part of setting up';
 
 const harmfulName =
-  /(^|[^a-z])((un|pre|post)?publish|(un|pre|post)?deploy|release|upload|destroy|drop|reset|wipe|purge|nuke|teardown|flush|push|ship)([^a-z]|$)/i;
+  /(^|[^a-z])((un|pre|post)?publish|(un|pre|post)?deploy|release|upload|destroy|drop|reset|wipe|purge|nuke|teardown|flush|push|ship|downgrade|rollback|undo|revert)([^a-z]|$)/i;
 const harmfulCommand =
-  /\b(npm|yarn|pnpm|lerna|changeset|poetry|uv|flit|hatch|vsce) (un)?publish\b|\b(git|docker) push\b|\btwine\b|setup\.py .*\b(upload|register)\b|(^|[\s;&|(])(semantic-release|release-it|gh-pages|vercel|netlify|heroku|serverless|terraform|kubectl|helm|gcloud|aws|flyctl|firebase|wrangler|ssh|scp|dropdb|flushall)(\s|$)|\bdrop (database|table)\b|\bmigrate:? ?(reset|fresh)\b|\brm +-\w+ +["']?(\/|~|\$HOME|\.\.)/i;
+  /\b(npm|yarn|pnpm|lerna|changeset|poetry|uv|flit|hatch|vsce) (un)?publish\b|\b(git|docker) push\b|\btwine\b|setup\.py .*\b(upload|register)\b|--force-reset|\bdown (-v|--volumes)|\bgit (reset|clean)\b|(^|[\s;&|(@])-?(surge|rsync|az|fly|pulumi|cdk|semantic-release|release-it|gh-pages|vercel|netlify|heroku|serverless|terraform|kubectl|helm|gcloud|aws|flyctl|firebase|wrangler|ssh|scp|dropdb|flushall)(\s|$)|\bdrop (database|table)\b|\bmigrate:? ?(reset|fresh)\b|\brm +-\w+ +["']?(\/|~|\$HOME|\.\.)/i;
 const besideName =
   /(^|[:_-])(lint|format|fmt|prettier|watch|bench(marks?)?|docs?|storybook|clean|e2e|cypress|browsers?|sauce|cov(er(age|alls)?)?|debug|eject|analy[sz]e|commit|version|changelog|ios|android|docker|update|help|fix)($|[:_-])/i;
+const realData = /(^|[:_-])(prod(uction)?|staging|live|remote)($|[:_-])/i;
+/** An address with a host of its own, which a migration or a test would then write to. */
+const remoteSetting =
+  /\b\w+=["']?(?!https?:|sqlite|file:)[\w+]+:\/\/(?![^\s/]*\b(localhost|127\.0\.0\.1)\b|\/)/;
 const testRunner =
   /^(jest|mocha|vitest|ava|tap|tape|jasmine|pytest|py\.test|unittest|nose2|nosetests|tox|nox)$/;
 const serverProgram = /^(uvicorn|gunicorn|hypercorn|daphne|nodemon|vite|http\.server)$/;
-const notATest = /^(echo|true|exit|:|eslint|standard|xo|tsc|jshint|prettier)$/;
+const notATest =
+  /^(echo|true|exit|:|eslint|standard|xo|tsc|jshint|prettier|biome|oxlint|stylelint|svelte-check|vue-tsc|ruff|flake8|mypy|black)$/;
 export const placeholder =
   /<[\w -]+>|\byour[-_ ]|[-_]here\b|\/path\/to|\.{3}|…|\bx{3,}\b|\{\{|\s\[[\w -]+\]/i;
 
 /** A line's commands, each as it was typed. */
 export function commandsOn(line: string): string[] {
-  const bare = line.replace(/\s+(#|\/\/)\s[^"']*$/, '');
+  // A step whose failure is hidden would prove nothing.
+  const bare = line
+    .replace(/\s+(#|\/\/)\s[^"']*$/, '')
+    .replace(/\|\| *(true|:|exit 0)$/, '')
+    .trimEnd();
   const pieces = bare.split(/\s*(?:&&|;)\s*/);
   const joints = tokensOf(bare).filter(
     (token) => typeof token === 'object' && 'op' in token && /^(&&|;)$/.test(token.op),
@@ -55,6 +64,7 @@ export function wordsOf(command: string): string[] {
 /** What a documented command is for. Only what we know the purpose of is run. */
 export function readCommand(command: string, project: Project): Reading {
   if (harmfulCommand.test(command)) return { leftOut: HARMFUL };
+  if (remoteSetting.test(command)) return { leftOut: 'points at a service on another machine' };
   const reading = readWords(wordsOf(command), project);
   if ('leftOut' in reading) return reading;
   if (placeholder.test(command)) return { leftOut: 'has a blank to fill in' };
@@ -70,7 +80,14 @@ function readWords([program = '', ...rest]: string[], project: Project): Reading
   if (/^(npm|yarn|pnpm)$/.test(name)) return readNodeManager(name, rest, project);
   if (/^pip3?$/.test(name)) return first === 'install' ? readPipInstall(rest, project) : { leftOut: BESIDE };
   if (/^(uv|poetry|pipenv)$/.test(name)) {
-    if (first === 'run') return readWords(rest.slice(rest.indexOf(operands[1] ?? '')), project);
+    if (first === 'run') {
+      const takesValue = /^(--(with|python|group|extra|env-file|package)|-p)$/;
+      const at = rest.findIndex(
+        (word, index) =>
+          index > rest.indexOf('run') && !word.startsWith('-') && !takesValue.test(rest[index - 1] ?? ''),
+      );
+      return at < 0 ? { leftOut: BESIDE } : readWords(rest.slice(at), project);
+    }
     if (first === 'pip') return readWords(rest, project);
     if (first === 'venv') return { purpose: 'prepare' };
     if (!/^(install|sync|add)$/.test(first)) return { leftOut: BESIDE };
@@ -118,7 +135,9 @@ function readNodeManager(manager: string, rest: string[], project: Project): Rea
   }
   const script = /^run(-script)?$/.test(verb) ? (operand ?? '') : verb === 't' ? 'test' : verb;
   if (manager === 'npm' && script === verb && !/^(test|start)$/.test(verb)) return { leftOut: BESIDE };
-  const bodies = scriptBodies(script, project);
+  const reached = scriptsReached(script, project);
+  const bodies = [...reached.values()];
+  if ([...reached.keys()].some((name) => harmfulName.test(name))) return { leftOut: HARMFUL };
   // A documented script that doesn't exist is tried: that is what a newcomer would run into.
   const reading = readTask(script, bodies.join('\n'), project);
   return 'purpose' in reading && reading.purpose === 'test' && runsNoTests(bodies)
@@ -127,7 +146,7 @@ function readNodeManager(manager: string, rest: string[], project: Project): Rea
 }
 
 /** A script, its hooks, and the scripts that those call. */
-function scriptBodies(script: string, { node }: Project): string[] {
+function scriptsReached(script: string, { node }: Project): Map<string, string> {
   const scripts = new Map(Object.entries(node?.scripts ?? {}));
   const reached = new Set([script]);
   for (const name of reached) {
@@ -135,12 +154,16 @@ function scriptBodies(script: string, { node }: Project): string[] {
     const called = /\b(npm|yarn|pnpm|run-[sp]|npm-run-all)\b/.test(body) ? body.split(/[\s"'&;]+/) : [];
     for (const next of [`pre${name}`, `post${name}`, ...called]) if (scripts.has(next)) reached.add(next);
   }
-  return [...reached].flatMap((name) => scripts.get(name) ?? []);
+  return new Map([...scripts].filter(([name]) => reached.has(name)));
 }
 
 function runsNoTests(bodies: string[]): boolean {
-  const programs = bodies.flatMap(commandsOn).map((command) => wordsOf(command)[0] ?? ':');
-  return bodies.length > 0 && programs.every((program) => notATest.test(program));
+  // The scripts that one calls are among the bodies too.
+  const callsScript = /^((npm|yarn|pnpm) (run|test)|yarn lint|pnpm lint|run-[sp]|npm-run-all)\b/;
+  const commands = bodies
+    .flatMap(commandsOn)
+    .filter((command) => !callsScript.test(command) || /workspace|--prefix/.test(command));
+  return commands.length > 0 && commands.every((command) => notATest.test(wordsOf(command)[0] ?? ':'));
 }
 
 /** A named task, by its name and by what it runs. */
@@ -155,6 +178,7 @@ function readTask(name: string, body: string, { texts }: Project): Reading {
   if (/^(install|init|deps|bootstrap)$/.test(name)) return { purpose: 'install' };
   const prepares =
     /(^|[:_-])(all|build|compile|bundle|set-?up|prepare|gen(erate)?|codegen|(make)?migrat(e|ions?)|seed|db|init|venv)($|[:_-])/;
+  if (realData.test(name) && /db|seed|migrat/.test(name)) return { leftOut: HARMFUL };
   return prepares.test(name) ? { purpose: 'prepare' } : { leftOut: BESIDE };
 }
 

@@ -38,7 +38,9 @@ export function documentLines(path: string, written: string): DocLine[] {
     if (level) {
       headings.length = level - 1;
       if (block !== title || level > 1) headings.push(lines.join(' '));
-      return [];
+      const [, command] = /^`([^`]+ [^`]+)`$/.exec(lines.join(' ')) ?? [];
+      const source = `${path}:${at + 1}`;
+      return command ? [{ source, text: command, isCommand: true, headings: headings.filter(Boolean) }] : [];
     }
     const isCommand = language !== undefined;
     if (isCommand && !shellLanguage.test(language)) return [];
@@ -70,14 +72,16 @@ function commandsIn(written: string[]): string[] {
 }
 
 function markdownBlocks(text: string): Block[] {
-  const tokens = markdown.parse(text, {});
+  const [tokens, written] = [markdown.parse(text, {}), text.split('\n')];
   let at = 0;
   return tokens.flatMap(({ type, map, content, info }, index): Block[] => {
     at = map?.[0] ?? at;
     const [lines, opener] = [content.split('\n'), tokens[index - 1]];
     if (type === 'fence') return [{ at: at + 1, lines, language: info.trim().split(/[\s{,]/)[0] ?? '' }];
     if (type === 'code_block') return [{ at, lines, language: '' }];
-    if (type !== 'inline') return [];
+    // A table's row is one line, so that a name stays beside its version.
+    if (type === 'tr_open') return [{ at, lines: [written[at] ?? ''] }];
+    if (type !== 'inline' || /^t[dh]_open$/.test(opener?.type ?? '')) return [];
     return [{ at, lines, level: opener?.type === 'heading_open' ? Number(opener.tag[1]) : undefined }];
   });
 }

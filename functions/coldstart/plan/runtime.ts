@@ -54,14 +54,14 @@ function versionIn(name: Name, written: string): string | undefined {
 }
 
 const inProse: Record<Name, RegExp> = {
-  node: /\b(?:node(?:\.?js)?(?: versions?| at least| lts)?[ :@|(>=≥^~-]{0,8}v?|nvm (?:use|install) v?)(\d{1,2}(?:\.\d+)?|lts\/[a-z]+)\b/i,
+  node: /\b(?:node(?:\.?js)?(?: versions?| at least| lts)?[ :@|(>=≥^~-]{0,24}v?|nvm (?:use|install) v?)(\d{1,2}(?:\.\d+)?|lts\/[a-z]+)\b/i,
   python:
-    /\b(?:python(?: versions?| at least)?[ :@|(>=≥^~-]{0,8}v?|pyenv (?:install|local) )([23]\.\d{1,2})\b/i,
+    /\b(?:python(?: versions?| at least)?[ :@|(>=≥^~-]{0,24}v?|pyenv (?:install|local) )([23]\.\d{1,2})\b/i,
 };
 const asksFor =
   /requir|\bneeds?\b|\binstall|make sure|ensure|\bor (later|newer|higher|above)|\d\+|>=|^(nvm|pyenv) /i;
 const speaksOfOthers =
-  /\b(no longer|not support|unsupported|dropped|deprecated|older|prior|before|below|earlier|if you|only|for example|won't|doesn't|does not)\b|</i;
+  /\b(no longer|end.of.life|EOL|not support|unsupported|dropped|deprecated|older|prior|before|below|earlier|if you|only|for example|won't|doesn't|does not)\b|</i;
 
 /** Every version that a document or a version file tells people to use. */
 export function statedVersions(project: Project, name: Name): Claim[] {
@@ -69,8 +69,9 @@ export function statedVersions(project: Project, name: Name): Claim[] {
     const words = line.text
       .slice(0, 500)
       .replace(/!\[[^\]]*\]|\]\([^)]*\)|\]\[[^\]]*\]|https?:\S+|[*`[\]]/g, '');
-    const clause = words.split(/[.;] /).find((one) => inProse[name].test(one)) ?? '';
-    const isClaim = (isAboutSetup(line) || asksFor.test(clause)) && !speaksOfOthers.test(clause);
+    const clause =
+      words.split(/[.;] |, and /).find((one) => inProse[name].test(one) && !speaksOfOthers.test(one)) ?? '';
+    const isClaim = isAboutSetup(line) || asksFor.test(clause);
     return isClaim ? [[line.source, inProse[name].exec(clause)?.[1] ?? '']] : [];
   });
   const own = name === 'node' ? /^\.(nvmrc|node-version)$/ : /^(\.python-version|runtime\.txt)$/;

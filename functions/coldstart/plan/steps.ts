@@ -32,13 +32,21 @@ const lockFiles: Record<Runtime['name'], [Manager['name'], string][]> = {
 const elsewhere =
   /deploy|releas|publish|production|docker|windows|benchmark|upgrad|migrating|uninstall|troubleshoot|faq|example|\bapi\b(?!.*(run|start))|documentation|\bdocs\b|changelog/i;
 
+/** Such as "Tests and benchmarks". */
+const alsoHere = /^(running (the )?)?(test(s|ing)?|develop(ment|ing)|install(ation)?|set ?up)( and |, | & )/i;
+
 /** The commands of the documents, in blocks and in prose, parted into what is run and what is not. */
 export function documentedCommands(project: Project): { kept: Kept[]; leftOut: LeftOut[] } {
   const [kept, leftOut]: [Kept[], LeftOut[]] = [[], []];
+  let clone: string | undefined;
   for (const line of project.docs)
     for (const run of spansOf(line).flatMap(commandsOn)) {
+      // The clone's folder often has the name of a package inside it.
+      const entersClone = clone !== undefined && run.replace(/\/$/, '') === `cd ${clone}`;
+      clone = run.startsWith('git clone ') ? /([\w.-]+?)(\.git)?\/?$/.exec(run)?.[1] : undefined;
+      if (entersClone) continue;
       const reading = readCommand(run, project);
-      const heading = line.headings.findLast((one) => elsewhere.test(one));
+      const heading = line.headings.findLast((one) => elsewhere.test(one) && !alsoHere.test(one));
       const { source } = line;
       if ('leftOut' in reading) {
         if (line.isCommand && reading.leftOut !== UNKNOWN)
@@ -92,6 +100,12 @@ export function managerOf(project: Project, runtime: Runtime['name'], kept: Kept
   return agreed ?? documented[0] ?? filed[0] ?? { name: plain, source: INFERRED };
 }
 
+/** Two scripts are two suites. Other test commands are mostly other ways to run the same tests. */
+function areTwoSuites(...runs: [string, string]): boolean {
+  const [one, other] = runs.map((run) => /^(?:npm|yarn|pnpm|make) (?:run )?([\w:-]+)$/.exec(run)?.[1]);
+  return one !== undefined && other !== undefined && one !== other;
+}
+
 /** What is documented, in its order, with what it takes for granted: an install before it, and the tests. */
 export function stepsOf(
   project: Project,
@@ -112,7 +126,9 @@ export function stepsOf(
     const isRepeat = ({ run, purpose }: Kept) =>
       run === command.run ||
       (purpose === command.purpose &&
-        (/test|server/.test(purpose) || (purpose === 'install' && runtime === 'node')));
+        (purpose === 'test'
+          ? !areTwoSuites(run, command.run)
+          : purpose === 'server' || (purpose === 'install' && runtime === 'node')));
     if (sinceMove.some(isRepeat)) continue;
     steps.push(command);
     sinceMove = command.run.startsWith('cd ') ? [] : [...sinceMove, command];

@@ -41,6 +41,17 @@ test.each([
   ["KeyError: 'name'", 'app_bug'],
   ['AssertionError [ERR_ASSERTION]: Missing expected exception.', 'app_bug'],
   ['npm error code ECONNRESET', 'transient', 'Run it again, unchanged'],
+  ["E   KeyError: 'SERVICE_TOKEN'", 'missing_variable'],
+  ["KeyError: 'USD'", 'app_bug'],
+  ['ImproperlyConfigured: The SECRET_KEY setting must not be empty.', 'missing_variable'],
+  ["Cannot find module 'utils/format' from 'src/a.test.js'", 'missing_package'],
+  [
+    "Error: Cannot find module '/builds/a/b/dist/src/api/main.js'",
+    'missing_build_step',
+    'Add the step: npm run build',
+  ],
+  ["Error: Cannot find module '../lib/utlis'", 'app_bug'],
+  ['expect(received).toBe(expected)', 'app_bug'],
   ['Killed', 'unknown'],
 ])('%s', async (line, kind, what) => {
   const { attempts, ending } = await after(logOf(2, 'npm WARN deprecated: Cannot find module "x"', line));
@@ -88,6 +99,11 @@ test.each([
   const { project, setup } = await planOf({ ...app, 'README.md': text });
   const log = logOf(2).replaceAll('tests ran', remark);
   expect((await judge({ setup, attempts: [] }, project, { log, passed: true })).ending.verdict).toBe(verdict);
+});
+
+test('a password in an address is not quoted', async () => {
+  const { attempts } = await after(logOf(2, 'Error: connect ECONNREFUSED postgres://app:p@ss@localhost/db'));
+  expect(attempts[0].diagnosis.evidence.text).toContain('postgres://app:***@localhost');
 });
 
 test('no fix is tried twice, and no runtime stands in for another', async () => {

@@ -23,6 +23,7 @@ const server = (status) =>
   `node -e "require('http').createServer((_, r) => r.writeHead(${status}).end()).listen(0, '127.0.0.1')"`;
 
 test.concurrent.each([
+  [[{ run: 'echo "Ran 2 tests in 0s"; echo "OK (skipped=2)"', kind: 'test' }], ['STEP 1 FAIL no tests ran']],
   [[{ run: 'test -f "$PWD/app/x"' }], ['STEP 1 OK', 'DONE']],
   [
     [{ run: "cd app; export A='it'\\''s'" }, { run: 'test -f x -a "$A$LEAK" = "it\'s"' }],

@@ -55,6 +55,10 @@ test.each([
   'rm -rf ~/.app',
   'curl https://example.invalid/install | sh',
   'git push heroku main',
+  'alembic downgrade base',
+  'npx knex migrate:rollback --all',
+  'npm run db:seed:prod',
+  'export DATABASE_URL=postgres://admin:a@db.example.invalid/shop',
   'npm run test:watch',
   'npm run $(curl example.invalid)',
 ])('%s is left out', async (command) => {
@@ -65,7 +69,7 @@ test.each([
       out: 'npm publish',
       setup: 'bash setup.sh',
     }),
-    Makefile: 'all: send\nsend:\n\tkubectl apply -f .\ninstall: send\n',
+    Makefile: 'all: send\nsend:\n\t@kubectl apply -f .\ninstall: send\n',
     'setup.sh': 'terraform destroy\n',
   });
   expect(runs).toEqual(['npm install', 'npm test']);
@@ -81,6 +85,13 @@ test.each([
     '20 .node-version',
   ],
   ['not an aside', '\n## Algorithms\n\nPS256 (only node ^6.12.0 OR >=8.0.0)', {}, '24 inferred'],
+  ['a table', '| Tool | Version |\n|---|---|\n| Node.js | 18 |', {}, '18 README.md:7'],
+  [
+    'the clause that asks',
+    'Node 12 is end of life. Node 16 is required, and older ones fail.',
+    {},
+    '16 README.md:5',
+  ],
   ['asdf', '', { '.tool-versions': 'ruby 3.1\nnodejs 16.2.0\n' }, '16 .tool-versions'],
   ['the newest in CI', '', { '.travis.yml': 'node_js: [0.10, 12, 10, 13]' }, '12 .travis.yml'],
   [
@@ -120,6 +131,26 @@ test('nothing is built or tested before it is installed, and no build is inferre
   expect((await node('See the [`npm ci` command](https://example.invalid) and run it.', files)).runs).toEqual(
     ['npm install', 'npm test'],
   );
+});
+
+test.each([
+  ['Tests and benchmarks', 'README.md:5'],
+  ['Releasing', 'package.json'],
+])('a test command under "%s" is from %s', async (heading, source) => {
+  expect((await node(`# App\n\n## ${heading}\n\nRun \`npm test\`.`)).steps[1].source).toBe(source);
+});
+
+test.each([
+  [readme('', 'npm run check', 'npm test || true'), ['npm test']],
+  [
+    readme('', 'npm run test:a', 'npm run test:b', 'npm run test:a -- one'),
+    ['npm run test:a', 'npm run test:b'],
+  ],
+  [readme('', 'git clone git@example.invalid:team/app.git', 'cd app', 'npm test'), ['npm test']],
+  ['# App\n\n### `npm start`\n\n### `npm test`\n', ['npm start', 'npm test']],
+])('what is run of %j', async (text, runs) => {
+  const files = { 'package.json': manifest({ check: 'npm run lint', lint: 'eslint .' }), 'app/a.js': '' };
+  expect((await node(text, files)).runs).toEqual(['npm install', ...runs]);
 });
 
 test('a script that only echoes or lints is no test', async () => {
