@@ -61,6 +61,9 @@ function spansOf(line: DocLine): string[] {
   if (!isOneLine(line.text)) return [];
   if (line.isCommand) return [line.text];
   if (/\b(don't|do not|never|instead of|no need)\b/i.test(line.text)) return [];
+  // We would run it at the root, where it means something else.
+  if (/\bin(side)? the (?!root|project|repo|clone|top|same)\S+ (folder|directory)/i.test(line.text))
+    return [];
   if (!isAboutSetup(line) && !/\brun\b/i.test(line.text)) return [];
   // In a link, a command is the name of a page about it.
   const spans = [...line.text.replace(/\[[^[\]]*\][([]/g, '').matchAll(/`(?:\$ )?([^`]+)`/g)].map(

@@ -153,6 +153,12 @@ test.each([
   expect((await node(text, files)).runs).toEqual(['npm install', ...runs]);
 });
 
+test('a command for another folder does not count as documented', async () => {
+  expect((await node(readme('Run `npm i` in the benchmarks folder.', 'npm test'))).steps[0].source).toBe(
+    'inferred',
+  );
+});
+
 test('a script that only echoes or lints is no test', async () => {
   expect((await node(readme(), { 'package.json': manifest({ test: 'eslint . && echo ok' }) })).runs).toEqual([
     'npm install',
