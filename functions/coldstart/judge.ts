@@ -1,4 +1,4 @@
-import { logLines } from '../../shared/ci-log/lines.ts';
+import { readLog } from '../../shared/ci-log/log.ts';
 import { runtimeWords } from '../../shared/coldstart/plan.ts';
 import type { Attempt, Diagnosis, Trial } from '../../shared/coldstart/trial.ts';
 import type { Model } from '../../shared/model/model.ts';
@@ -19,7 +19,7 @@ export async function judge(
   model?: Model,
 ): Promise<Trial> {
   const { setup, attempts, earlier = 0 } = trial;
-  const outcome = outcomeOf(logLines(run.log));
+  const outcome = outcomeOf((await readLog([Buffer.from(run.log)])).lines);
   const attempt: Attempt = {
     setup,
     realVersion: outcome.runtime?.version,

@@ -1,10 +1,14 @@
-import { stripVTControlCharacters } from 'node:util';
-
 /** Past this a line is a bundle or a data dump, and nobody's error message. */
 const MAX_LINE = 1000;
 
-const timestamp = /^\d{4}-\d\d-\d\dT[\d:.]+Z (?:[\da-f]{2}[OE][ +])?/;
-const section = /section_(?:start|end):\d+:[\w.-]+(?:\[[^\]]{0,80}\])?\r/g;
+const timestamp = /^\d{4}-\d\d-\d\dT[\d:.]{8,20}Z(?: [\da-f]{2}[OE][ +]?| |$)/;
+const sectionMark =
+  /(?:section_(?:start|end):\d{1,12}:[\w.-]{1,100}(?:\[[^\]]{0,80}\])?|travis_(?:fold|time):[\w.:,=-]{1,200})(?:\r|$)/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's codes are what it removes
+const terminalCode =
+  /\x1b(?:\[[0-?]{0,40}[ -/]?[@-~]|\][^\x07\x1b]{0,500}(?:\x07|\x1b\\)|[()]?[0-~])?|[\0-\x08\v\f\x0e-\x1f\x7f\ufeff]/g;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: moving to the first column redraws, as \r does
+const redraw = /\r|\x1b\[[01]?G/;
 
 export interface LogLine {
   /** From 1, split on \n. */
@@ -12,11 +16,15 @@ export interface LogLine {
   text: string;
 }
 
-/** A job's log as a terminal would leave it, without colours, timestamps and section marks. */
-export function logLines(log: string): LogLine[] {
-  return log.split('\n').map((raw, index) => {
-    const redraws = raw.replace(timestamp, '').replace(section, '').split('\r').slice(-20);
-    const shown = redraws.map((part) => stripVTControlCharacters(part.slice(0, 4 * MAX_LINE)).trimEnd());
-    return { line: index + 1, text: (shown.findLast(Boolean) ?? '').slice(0, MAX_LINE) };
-  });
+/** A line as a terminal would leave it, without colours, timestamps and section marks. */
+export function shown(raw: string): string {
+  const drawings = raw.replace(timestamp, '').replace(sectionMark, '').split(redraw);
+  for (const drawing of drawings.slice(-20).reverse()) {
+    const text = drawing
+      .slice(0, 4 * MAX_LINE)
+      .replace(terminalCode, '')
+      .trimEnd();
+    if (text) return text.slice(0, MAX_LINE);
+  }
+  return '';
 }

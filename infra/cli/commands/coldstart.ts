@@ -1,11 +1,11 @@
-import { readFileSync, statSync } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import { diagnosisOf, findingsIn } from '../../../functions/coldstart/diagnose/diagnose.ts';
 import { outcomeOf } from '../../../functions/coldstart/diagnose/outcome.ts';
 import { PLAN_FILE, readPlan, writesFor } from '../../../functions/coldstart/files/files.ts';
 import { makePlan } from '../../../functions/coldstart/plan/make-plan.ts';
 import { projectOf } from '../../../functions/coldstart/plan/project.ts';
 import { snapshotOf } from '../../../functions/coldstart/plan/snapshot.ts';
-import { logLines } from '../../../shared/ci-log/lines.ts';
+import { readLog } from '../../../shared/ci-log/log.ts';
 import { BadInput } from '../../../shared/input/problem.ts';
 import { unknown } from '../../../shared/input/words.ts';
 import { folderCheckout, writeInto } from '../coldstart/folder.ts';
@@ -13,7 +13,6 @@ import { diagnosisLine, planJson, planLines, trialLines } from '../coldstart/rep
 import type { Invocation } from '../options.ts';
 import { exitStatus, type Outcome } from '../terminal.ts';
 
-const MAX_LOG_MB = 50;
 const pipelineFile = '.gitlab-ci.yml';
 
 export default async function coldstart(invocation: Invocation): Promise<Outcome> {
@@ -75,12 +74,11 @@ async function run(folder: string, invocation: Invocation): Promise<Outcome> {
   };
 }
 
-function diagnose(file: string): Outcome {
+async function diagnose(file: string): Promise<Outcome> {
   const stat = statSync(file, { throwIfNoEntry: false });
   if (!stat || stat.isDirectory()) throw new BadInput(`${file}: no such file`);
-  if (stat.size > MAX_LOG_MB * 1024 * 1024) throw new BadInput(`${file}: is over ${MAX_LOG_MB} MB`);
-  const log = new TextDecoder().decode(readFileSync(file));
-  if (log.slice(0, 100).includes('\0')) throw new BadInput(`${file}: is not UTF-8; save it as UTF-8`);
-  const diagnosis = diagnosisOf(findingsIn(outcomeOf(logLines(log)))[0]);
+  const log = await readLog(createReadStream(file));
+  if (!log.isText) throw new BadInput(`${file}: is not UTF-8; save it as UTF-8`);
+  const diagnosis = diagnosisOf(findingsIn(outcomeOf(log.lines))[0]);
   return { status: exitStatus.fine, json: diagnosis, lines: [diagnosisLine(diagnosis)] };
 }
