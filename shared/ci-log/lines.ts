@@ -1,13 +1,13 @@
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: a terminal's codes are what this file removes
+
 /** Past this a line is a bundle or a data dump, and nobody's error message. */
 const MAX_LINE = 1000;
 
 const timestamp = /^\d{4}-\d\d-\d\dT[\d:.]{8,20}Z(?: [\da-f]{2}[OE][ +]?| |$)/;
 const sectionMark =
   /(?:section_(?:start|end):\d{1,12}:[\w.-]{1,100}(?:\[[^\]]{0,80}\])?|travis_(?:fold|time):[\w.:,=-]{1,200})(?:\r|$)/g;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's codes are what it removes
 const terminalCode =
   /\x1b(?:\[[0-?]{0,40}[ -/]?[@-~]|\][^\x07\x1b]{0,500}(?:\x07|\x1b\\)|[()]?[0-~])?|[\0-\x08\v\f\x0e-\x1f\x7f\ufeff]/g;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: moving to the first column redraws, as \r does
 const redraw = /\r|\x1b\[[01]?G/;
 
 export interface LogLine {
