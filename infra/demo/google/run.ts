@@ -20,7 +20,7 @@ export interface Revision {
 export type RunService = Awaited<ReturnType<typeof startRunService>>;
 
 /** One Cloud Run service. It routes real requests, at its own address and at each tag's. */
-export async function startRunService(id: string) {
+export async function startRunService(id: string, serve: typeof listen = listen) {
   const revisions: Revision[] = [];
   const tagAddresses = new Map<string, Listening>();
   const state = {
@@ -55,7 +55,7 @@ export async function startRunService(id: string) {
   async function reconcile(generation: number): Promise<void> {
     await setTimeout(state.reconcileMs);
     for (const { tag } of state.traffic)
-      if (tag && !tagAddresses.has(tag)) tagAddresses.set(tag, await listen(routeTo(tag)));
+      if (tag && !tagAddresses.has(tag)) tagAddresses.set(tag, await serve(routeTo(tag)));
     if (generation !== state.generation) return;
     const asked: TrafficTarget[] = state.traffic.length > 0 ? state.traffic : [{ percent: 100 }];
     const unready = asked.find(({ revision }) => revision && !named(revision)?.ready);
@@ -69,7 +69,7 @@ export async function startRunService(id: string) {
     state.observedGeneration = generation;
   }
 
-  const front = await listen(routeTo());
+  const front = await serve(routeTo());
   return {
     id,
     name: `projects/demo/locations/nowhere1/services/${id}`,
