@@ -1,10 +1,8 @@
 import { http } from '@google-cloud/functions-framework';
-import type { v2 } from '@google-cloud/tasks';
 import type { Config } from '../config/config.ts';
 import { loadConfig } from '../config/read-config.ts';
 import { redactor } from '../secret/redact.ts';
 import { type Environment, secretValues } from '../secret/secrets.ts';
-import { restEndpoint } from './google-clients.ts';
 import { jsonLog } from './log.ts';
 import { once } from './once.ts';
 import { required } from './settings.ts';
@@ -61,13 +59,9 @@ export function cloudParts(environment: Environment) {
     },
 
     async queue() {
-      const [{ CloudTasksClient }, { cloudTasksQueue }] = await Promise.all([
-        // The package's own entry also loads two beta clients and 2 MB of message classes.
-        import(new URL('v2/index.js', import.meta.resolve('@google-cloud/tasks')).href) as Promise<typeof v2>,
-        import('../queue/cloud-tasks.ts'),
-      ]);
-      const endpoint = restEndpoint(environment.PROOF_TASKS_ENDPOINT ?? 'https://cloudtasks.googleapis.com');
-      return cloudTasksQueue(new CloudTasksClient({ ...(await identity()), ...endpoint }), {
+      const { cloudTasksQueue } = await import('../queue/cloud-tasks.ts');
+      return cloudTasksQueue((await identity()).authClient, {
+        endpoint: environment.PROOF_TASKS_ENDPOINT ?? 'https://cloudtasks.googleapis.com',
         location: `projects/${setting('GOOGLE_CLOUD_PROJECT')}/locations/${setting('PROOF_REGION')}`,
         serviceAccountEmail: setting('PROOF_TASKS_ACCOUNT'),
         addressOf,

@@ -1,47 +1,56 @@
-import type { CloudTasksClient } from '@google-cloud/tasks';
+import type { AuthClient } from 'google-auth-library';
+import * as z from 'zod';
 import { sha256 } from '../blobs/blobs.ts';
-import { hasCode } from '../input/problem.ts';
 import { type Queue, taskBody, type Worker } from './queue.ts';
 
-/** As gRPC and as HTTP say it. */
-const ALREADY_EXISTS = [6, 409];
 const DEADLINE_SECONDS = 30 * 60;
+const TIMEOUT_MS = 20_000;
+
+/** Not every 409: an aborted call has that status too, and has queued nothing. */
+const alreadyQueued = z.object({
+  response: z.object({ data: z.object({ error: z.object({ status: z.literal('ALREADY_EXISTS') }) }) }),
+});
 
 export interface CloudTasksOptions {
+  /** The API's origin. */
+  endpoint: string;
   /** projects/P/locations/L. Each function has a queue there, named proof-FUNCTION. */
   location: string;
   serviceAccountEmail: string;
   addressOf(to: Worker): string;
 }
 
+/** By REST: the generated client takes longer to load than all the rest of the webhook, for this one call. */
 export function cloudTasksQueue(
-  client: CloudTasksClient,
-  { location, serviceAccountEmail, addressOf }: CloudTasksOptions,
+  client: AuthClient,
+  { endpoint, location, serviceAccountEmail, addressOf }: CloudTasksOptions,
 ): Queue {
   return {
     async enqueue(to, task, delaySeconds = 0) {
-      const parent = `${location}/queues/proof-${to}`;
+      const tasks = `${location}/queues/proof-${to}/tasks`;
       const body = taskBody(to, task);
       try {
-        await client.createTask({
-          parent,
-          task: {
-            name: `${parent}/tasks/${sha256(body)}`,
-            dispatchDeadline: { seconds: DEADLINE_SECONDS },
-            ...(delaySeconds > 0 && {
-              scheduleTime: { seconds: Math.ceil(Date.now() / 1000 + delaySeconds) },
-            }),
-            httpRequest: {
-              httpMethod: 'POST',
-              url: addressOf(to),
-              headers: { 'content-type': 'application/json' },
-              body: Buffer.from(body),
-              oidcToken: { serviceAccountEmail, audience: addressOf(to) },
+        await client.request({
+          method: 'POST',
+          url: new URL(`/v2/${tasks}`, endpoint),
+          timeout: TIMEOUT_MS,
+          data: {
+            task: {
+              name: `${tasks}/${sha256(body)}`,
+              dispatchDeadline: `${DEADLINE_SECONDS}s`,
+              ...(delaySeconds > 0 && { scheduleTime: new Date(Date.now() + delaySeconds * 1000) }),
+              httpRequest: {
+                httpMethod: 'POST',
+                url: addressOf(to),
+                headers: { 'content-type': 'application/json' },
+                body: Buffer.from(body).toString('base64'),
+                oidcToken: { serviceAccountEmail, audience: addressOf(to) },
+              },
             },
           },
         });
       } catch (error) {
-        if (!hasCode(error, ...ALREADY_EXISTS)) throw error;
+        if (!alreadyQueued.safeParse(error).success) throw error;
       }
     },
   };

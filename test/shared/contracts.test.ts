@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { text } from 'node:stream/consumers';
-import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import * as z from 'zod';
 import { openHome } from '../../infra/local/home.ts';
 import { listen } from '../../infra/local/listen.ts';
@@ -156,4 +156,18 @@ describe.each(Object.keys(hosts))('on %s', (name) => {
       expect(retriesOf('later')).toEqual([]);
     });
   });
+});
+
+test.each([
+  [409, 'ABORTED'],
+  [503, 'UNAVAILABLE'],
+])('a task that Cloud Tasks answers with %i %s is not taken for queued', async (code, status) => {
+  const google = await startCloud();
+  onTestFinished(google.close);
+  const answer = Response.json({ error: { code, status, message: 'Try again' } }, { status: code });
+  google.interruptions.push({ request: /^POST .*\/tasks$/, answer });
+  const queue = await cloudParts({ ...google.environment, PROOF_EXAMINER_URL: google.url }).queue();
+  await expect(queue.enqueue('examiner', { about: 'deploy', project: 'a', deploy: 1 })).rejects.toThrow(
+    'Try again',
+  );
 });

@@ -4,10 +4,12 @@ import * as z from 'zod';
 
 const RETRY_MS = 200;
 
-const taskSchema = z.object({
+const taskSchema = z.strictObject({
   name: z.string().regex(/\/queues\/[\w-]+\/tasks\/[\w-]{1,500}$/),
-  scheduleTime: z.string().optional(),
-  httpRequest: z.object({
+  dispatchDeadline: z.string().regex(/^\d+s$/),
+  scheduleTime: z.iso.datetime().optional(),
+  httpRequest: z.strictObject({
+    httpMethod: z.literal('POST'),
     url: z.string(),
     headers: z.record(z.string(), z.string()),
     body: z.base64(),
