@@ -1,5 +1,6 @@
 import { readdirSync, rmSync } from 'node:fs';
-import { build } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
+import grammar from '../../functions/coldstart/plan/rst-grammar.ts';
 import manifest from '../../package.json' with { type: 'json' };
 
 // Loading these file by file would be most of the time that a command takes to start.
@@ -14,6 +15,12 @@ const inlined = [
   'p-limit',
   'picomatch',
 ];
+
+const grammarAsBytes: Plugin = {
+  name: 'grammar-as-bytes',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /rst-grammar\.ts$/ }, () => ({ contents: grammar, loader: 'binary' })),
+};
 
 rmSync('dist', { recursive: true, force: true });
 await build({
@@ -33,5 +40,6 @@ await build({
   external: Object.keys(manifest.dependencies).filter((name) => !inlined.includes(name)),
   // The same parser as an ES module, which lets the bundler drop what we don't call.
   alias: { yaml: './node_modules/yaml/browser/index.js' },
+  plugins: [grammarAsBytes],
   logLevel: 'warning',
 });

@@ -40,7 +40,7 @@ test.for([
 
     for (const node of [20, 24]) {
       const [empty, env] = [
-        folderWith({ 'plan.yml': '- See "नमस्ते"' }),
+        folderWith({ 'plan.yml': '- See "नमस्ते"', 'README.rst': 'Run::\n\n  node app.js\n', 'app.js': '' }),
         { PATH: pathWith(node), XDG_CACHE_HOME: folderWith() },
       ];
       const proof = async (line) =>
@@ -53,6 +53,7 @@ test.for([
         'proof::failed',
       ]);
       expect((await proof(`run plan.yml --url ${site.url}`)).plans).toMatchObject([{ verdict: 'held' }]);
+      expect((await proof('coldstart plan')).steps).toMatchObject([{ source: 'README.rst:3' }]);
     }
   },
 );

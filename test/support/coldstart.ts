@@ -14,7 +14,7 @@ export const manifest = (scripts = {}, more = {}) =>
   JSON.stringify({ name: 'app', scripts: { test: 'node test.js', ...scripts }, ...more });
 
 export async function planOf(files) {
-  const project = projectOf(await snapshotOf(folderCheckout(folderWith(files))));
+  const project = await projectOf(await snapshotOf(folderCheckout(folderWith(files))));
   const { setup, leftOut } = makePlan(project);
   return { project, setup, leftOut, ...setup, runs: setup.steps.map(({ run }) => run) };
 }

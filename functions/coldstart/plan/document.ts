@@ -12,7 +12,7 @@ export interface DocLine {
   headings: string[];
 }
 
-interface Block {
+export interface Block {
   /** From 0. */
   at: number;
   lines: string[];
@@ -26,11 +26,13 @@ const shellLanguage =
   /^(|(ba|z)?sh|shell|shell[-_]?(session|script)|sh-session|console|terminal|text|plain(text)?|none|cli|npm)$/i;
 const prompt = /^(?:\([\w.-]+\) ?)?[$%>❯] +/;
 
-export function documentLines(path: string, written: string): DocLine[] {
+export async function documentLines(path: string, written: string): Promise<DocLine[]> {
   const text = withoutOurSection(written)
     .replaceAll('\u00a0', ' ')
     .replace(/<!--[\s\S]*?(-->|$)/g, (comment) => comment.replace(/[^\n]/g, ''));
-  const blocks = /\.rst$/i.test(path) ? rstBlocks(text) : markdownBlocks(text);
+  const blocks = /\.rst$/i.test(path)
+    ? (await import('./rst.ts')).rstBlocks(path, text)
+    : markdownBlocks(text);
   const title = blocks.find(({ level }) => level);
   const headings: string[] = [];
   return blocks.flatMap((block) => {
@@ -84,34 +86,4 @@ function markdownBlocks(text: string): Block[] {
     if (type !== 'inline' || /^t[dh]_open$/.test(opener?.type ?? '')) return [];
     return [{ at, lines, level: opener?.type === 'heading_open' ? Number(opener.tag[1]) : undefined }];
   });
-}
-
-/** Titles, literal blocks and code directives: all of reST that a setup is written in. */
-function rstBlocks(text: string): Block[] {
-  const lines = text.split('\n');
-  const indent = (at: number) => lines[at]?.search(/\S/) ?? 0;
-  const isRule = (at: number) => /^([=\-~^"'`#*+_.])\1{2,}\s*$/.test(lines[at] ?? '');
-  const styles: string[] = [];
-  const blocks: Block[] = [];
-  for (let at = 0; at < lines.length; at++) {
-    const line = lines[at] ?? '';
-    if (isRule(at) || !line.trim()) continue;
-    if (isRule(at + 1)) {
-      const style = `${isRule(at - 1)}${lines[at + 1]?.[0]}`;
-      if (!styles.includes(style)) styles.push(style);
-      blocks.push({ at, lines: [line], level: styles.indexOf(style) + 1 });
-      continue;
-    }
-    const directive = /^\s*\.\. +(?:code(?:-block)?|sourcecode|prompt):: *(\S*)/.exec(line);
-    if (!directive) blocks.push({ at, lines: [line.replaceAll('``', '`')] });
-    if (!directive && (!line.trimEnd().endsWith('::') || /^\s*\.\. /.test(line))) continue;
-
-    const margin = /^\s*(?:(?:[-*]|[\d#]+\.) +)?/.exec(line)?.[0].length ?? 0;
-    let end = at + 1;
-    while (end < lines.length && (indent(end) < 0 || indent(end) > margin)) end++;
-    const body = lines.slice(at + 1, end).map((one) => (/^\s+:[\w-]+:/.test(one) ? '' : one));
-    blocks.push({ at: at + 1, lines: body, language: directive?.[1] ?? '' });
-    at = end - 1;
-  }
-  return blocks;
 }

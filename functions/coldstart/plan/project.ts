@@ -47,7 +47,7 @@ export interface Project extends Snapshot {
   setupCfg?: z.infer<typeof setupCfgSchema>;
 }
 
-export function projectOf(snapshot: Snapshot): Project {
+export async function projectOf(snapshot: Snapshot): Promise<Project> {
   function parsed<T>(path: string, parse: (text: string) => unknown, schema: z.ZodType<T>): T | undefined {
     const text = snapshot.texts.get(path);
     try {
@@ -60,12 +60,13 @@ export function projectOf(snapshot: Snapshot): Project {
   const readmeText = snapshot.texts.get(readme ?? '');
   if (readme && readmeText === undefined)
     throw new BadInput(`${readme} can't be read: it must be UTF-8 text, of at most 256 KB`);
+  const documents: [string, string][] = [
+    [readme ?? '', readmeText ?? ''],
+    ...filesNamed(snapshot, guideName),
+  ];
   return {
     ...snapshot,
-    docs: [
-      ...documentLines(readme ?? '', readmeText ?? ''),
-      ...filesNamed(snapshot, guideName).flatMap(([path, text]) => documentLines(path, text)),
-    ],
+    docs: (await Promise.all(documents.map(([path, text]) => documentLines(path, text)))).flat(),
     node: parsed('package.json', JSON.parse, packageSchema),
     pyproject: parsed('pyproject.toml', parseToml, pyprojectSchema),
     setupCfg: parsed('setup.cfg', parseIni, setupCfgSchema),

@@ -28,7 +28,7 @@ export default async function coldstart(invocation: Invocation): Promise<Outcome
 
 async function plan(folder: string, { write }: Invocation): Promise<Outcome> {
   const checkout = folderCheckout(folder);
-  const { setup, leftOut } = makePlan(projectOf(await snapshotOf(checkout)));
+  const { setup, leftOut } = makePlan(await projectOf(await snapshotOf(checkout)));
   if (write) writeInto(folder, await writesFor(checkout, setup, { verified: false, pipelineFile }));
   return {
     status: exitStatus.fine,
@@ -49,7 +49,7 @@ async function run(folder: string, invocation: Invocation): Promise<Outcome> {
   const adviser =
     config?.model && (await import('../../../shared/model/adviser.ts')).adviserOf(config, process.env);
   const checkout = folderCheckout(folder);
-  const project = projectOf(await snapshotOf(checkout));
+  const project = await projectOf(await snapshotOf(checkout));
   const edited = await checkout.text(PLAN_FILE);
   const { trial, log } = await tryOut(
     folder,

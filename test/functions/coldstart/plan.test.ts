@@ -181,6 +181,33 @@ test('reST, with a guide', async () => {
   });
 });
 
+const rstSteps = async (text) =>
+  (await planOf({ 'README.rst': `App\n===\n\n${text}\n`, 'package.json': '{}' })).steps
+    .filter(({ source }) => source !== 'inferred')
+    .map(({ run, source }) => `${source.split(':')[1]} ${run}`);
+
+test.each([
+  ['a literal block after wide characters', 'भाषा 😀::\n\n    npm ci', ['6 npm ci']],
+  ['one with no blank line', 'Then::\n    npm ci', ['5 npm ci']],
+  ['a directive in a note', '.. note::\n\n   First:\n\n   .. code:: sh\n\n      npm ci', ['10 npm ci']],
+  ['a literal in prose', '- Now\n  run ``npm ci``.', ['5 npm ci']],
+  ['a comment', '.. Once we had to\n   run ``npm ci``, or::\n\n      npm ci', []],
+  ['another language', '.. code-block:: python\n\n   npm ci', []],
+  [
+    'a section and the next',
+    'Releasing\n---------\n\nFirst\n~~~~~\n\n::\n\n  npm i\n\nSetup\n-----\n\n::\n\n  npm ci',
+    ['19 npm ci'],
+  ],
+])('reST: %s', async (_, text, steps) => {
+  expect(await rstSteps(text)).toEqual(steps);
+});
+
+test('reST that is too deep for the parser is refused, and the next is read', async () => {
+  const stairs = Array.from({ length: 600 }, (_, depth) => `${' '.repeat(depth)}a\n`).join('\n');
+  await expect(rstSteps(stairs)).rejects.toThrow("README.rst can't be read");
+  expect(await rstSteps('::\n\n  npm ci')).toEqual(['6 npm ci']);
+});
+
 test.each([
   [
     { 'uv.lock': '', 'pyproject.toml': '[project]\n[dependency-groups]\ntests = ["pytest"]' },
