@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { noRoom } from './browser/room.ts';
 import { inEachWorld } from './looking.ts';
 import type { Stage } from './scene.ts';
 import { siteFetch } from './site-fetch.ts';
@@ -8,8 +9,10 @@ const TIMEOUT_MS = 5000;
 /** What a wall or a gateway answers in the site's stead. A 500 is the site's own, and a real failure. */
 const walls = [401, 403, 407, 429, 502, 503, 504];
 
-/** Why a failure says nothing about the feature: the whole site is walled off, or gone. */
+/** Why a failure says nothing about the feature: the whole site is walled off or gone, or our own disk is full. */
 export async function siteWideExcuse({ site, environment, visit }: Stage): Promise<Stop | undefined> {
+  const cramped = noRoom();
+  if (cramped) return cramped;
   const { page, refusal } = visit.traffic.latest;
   const hint = 'If a bot wall does that, let in the user agent ProofOfDone, or give it a header in proof.yml';
   if (page?.headers()['cf-mitigated'] || page?.headers()['x-amzn-waf-action'])

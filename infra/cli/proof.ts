@@ -26,6 +26,8 @@ async function main(): Promise<number> {
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', () => {});
+// A log on a full disk is no reason to stop serving.
+process.stderr.on('error', () => {});
 const status = await main().catch((error) => {
   say(...messageOf(error).split('\n'));
   if (words.includes('--json')) printJson({ error: messageOf(error) });

@@ -36,6 +36,9 @@ import { sqliteQueue } from '../../shared/queue/sqlite.ts';
 import type { Environment } from '../../shared/secret/secrets.ts';
 import { openHome } from './home.ts';
 import { listen, mounted } from './listen.ts';
+import { roomWatch } from './room-watch.ts';
+import { sharedRunner } from './shared-runner.ts';
+import { becomeSoleServer } from './sole-server.ts';
 
 const TICK_MS = 60_000;
 const WARM_UP_MS = 3000;
@@ -59,7 +62,9 @@ export type Serving = Awaited<ReturnType<typeof serve>>;
 /** Every function in one process, with a table for Cloud Tasks and a timer for Cloud Scheduler. */
 export async function serve({ environment, log, ...options }: ServeOptions) {
   const [forge, webhooks] = [gitlabForge(options.config, environment), gitlabWebhooks(environment)];
-  const { store, blobs, database } = openHome(options.home);
+  const home = openHome(options.home);
+  const { store, blobs, database } = home;
+  const stepDown = await becomeSoleServer(home);
   const queue = sqliteQueue(database);
   const runner = localRunner(environment);
   for (const { id } of options.config.projects) await installedAt(store, id);
@@ -75,7 +80,7 @@ export async function serve({ environment, log, ...options }: ServeOptions) {
     blobs,
     queue,
     forge,
-    runner,
+    runner: sharedRunner(runner, config),
     traffic,
     pager,
     adviser: options.adviser ?? adviserOf(config, environment),
@@ -123,7 +128,7 @@ export async function serve({ environment, log, ...options }: ServeOptions) {
   const call = async (path: string, body = '{}', retries = 0) =>
     (await post(`${inside.url}/${path}`, { authorization, [RETRY_HEADER]: String(retries) }, body)).ok;
   const onError = (error: unknown) => log('ERROR', 'Dispatch failed', { error: messageOf(error) });
-  const dispatcher = queue.dispatch({ deliver: call, onError });
+  const dispatcher = queue.dispatch({ deliver: call, isHeld: roomWatch(home.paths.root, log), onError });
   const tick = () => Promise.all([call('webhook/sweep'), call('replay/night')]).catch(onError);
   const clock = setInterval(tick, TICK_MS);
   const firstTick = tick();
@@ -140,6 +145,7 @@ export async function serve({ environment, log, ...options }: ServeOptions) {
       clearInterval(clock);
       await Promise.all([dispatcher.stop(), outside.close(), inside.close()]);
       await runner.close();
+      stepDown();
     },
   };
 }

@@ -26,7 +26,13 @@ export function problemLine(file: string, { at, message }: Problem): string {
   return `${file}: ${at}: ${message}`;
 }
 
+/** SQLite gives the last of these when it has no room to open a database. */
+export function isDiskFull(error: unknown): boolean {
+  return hasCode(error, 'ENOSPC', 'EDQUOT', 'SQLITE_FULL', 'SQLITE_IOERR_SHMSIZE');
+}
+
 export function messageOf(error: unknown): string {
+  if (isDiskFull(error)) return 'The disk is full. Nothing stored is damaged: make room, and try again';
   return error instanceof Error ? error.message : String(error);
 }
 

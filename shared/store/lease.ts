@@ -13,6 +13,15 @@ const leases = kind('leases', z.object({ name: z.string(), holder: z.string(), u
 /** Throws unless the lease is still ours, and extends it. Call it before a write that can't be repeated. */
 export type Renew = () => Promise<void>;
 
+/** For when every holder is known to be dead. Each lease now ends `graceMs` after it was last renewed. */
+export async function cutLeasesShort(store: Store, graceMs: (name: string) => number): Promise<void> {
+  const records = table(store, leases);
+  for (const { name, holder, until } of await records.all()) {
+    if (holder && until > Date.now())
+      await records.update([name], () => ({ name, holder: '', until: until - TERM_MS + graceMs(name) }));
+  }
+}
+
 /** Runs `work` unless somebody else holds the lease; says whether it ran. */
 export async function underLease(
   store: Store,

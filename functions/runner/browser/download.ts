@@ -2,6 +2,7 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { mismatch, Stop } from '../stop.ts';
 import { mayOpen } from './reach.ts';
+import { noRoom } from './room.ts';
 import type { Visit } from './visit.ts';
 
 export const MAX_DOWNLOAD_BYTES = 50 * 1024 * 1024;
@@ -66,7 +67,9 @@ export async function whileDownloading<T>(visit: Visit, work: (arrival: Arrival)
     if (Math.max(totalBytes, receivedBytes) > MAX_DOWNLOAD_BYTES) refuse(guid, tooLarge());
     if (state === 'completed') outcome ??= 'whole';
     if (state === 'canceled')
-      outcome ??= mismatch('a file', `that the download of ${begun.url} was refused or broke off`);
+      outcome ??=
+        noRoom(MAX_DOWNLOAD_BYTES) ??
+        mismatch('a file', `that the download of ${begun.url} was refused or broke off`);
     visit.changed();
   }
 

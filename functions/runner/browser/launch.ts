@@ -27,6 +27,17 @@ function withWindowsShrunk(transport: ConnectOverCDPTransport): ConnectOverCDPTr
   return transport;
 }
 
+/** A process that is killed runs no handler, so a shell waits for our end of a pipe to close, and clears up. */
+function startUndertaker(group: number | undefined, folder: string) {
+  if (!group || process.platform === 'win32') return undefined;
+  const script = 'trap "" HUP TERM; read _; kill -s KILL -- "-$0"; rm -rf "$1" || { sleep 1; rm -rf "$1"; }';
+  return spawn('/bin/sh', ['-c', script, String(group), folder], {
+    env: { PATH: process.env.PATH },
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+  }).on('error', () => {});
+}
+
 /** Starts a browser. All that it writes is in one folder, which goes when it does. */
 export async function launchBrowser(environment: Environment) {
   const { executablePath, env } = await browserProgram(environment);
@@ -41,6 +52,7 @@ export async function launchBrowser(environment: Environment) {
       detached: process.platform !== 'win32',
     },
   );
+  const undertaker = startUndertaker(child.pid, folder);
   let complaint = '';
   child.stderr?.on('data', (chunk) => {
     complaint ||= String(chunk);
@@ -52,6 +64,7 @@ export async function launchBrowser(environment: Environment) {
   /** It holds nothing worth saving, so it is not asked nicely, which a hung browser wouldn't answer. */
   function destroy(): void {
     process.off('exit', destroy);
+    undertaker?.kill('SIGKILL');
     try {
       if (child.pid) process.kill(process.platform === 'win32' ? child.pid : -child.pid, 'SIGKILL');
     } catch {
