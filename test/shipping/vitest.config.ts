@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 // These install packages and need tools of their own, so they are outside `npm test`.
 export default defineConfig({
   test: {
-    include: ['test/shipping/*.test.ts'],
+    include: ['test/shipping/*.test.ts', 'test/endurance/*.endure.ts'],
     globalSetup: 'test/support/global-setup.ts',
     testTimeout: 600_000,
     hookTimeout: 600_000,
