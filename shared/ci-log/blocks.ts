@@ -1,4 +1,4 @@
-import { type LogLine, shown } from './lines.ts';
+import { type LogLine, logLine } from './lines.ts';
 
 export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -19,8 +19,11 @@ export async function* blocksOf(source: Bytes): AsyncGenerator<Block> {
   const buffer = Buffer.alloc(BLOCK_BYTES + 1);
   let [filled, firstLine] = [0, 1];
   const take = (end: number): Block => {
-    const block = { bytes: Buffer.from(buffer.subarray(0, end)), firstLine, count: 0 };
-    for (let at = 0; at < end; at++) if (buffer[at] === NEWLINE) block.count++;
+    const block = {
+      bytes: Buffer.from(buffer.subarray(0, end)),
+      firstLine,
+      count: countLines(buffer, 0, end),
+    };
     firstLine += block.count;
     filled = buffer.copy(buffer, 0, end, filled);
     return block;
@@ -58,8 +61,10 @@ async function* asUtf8(source: Bytes): AsyncGenerator<Uint8Array> {
   if (start) yield start;
 }
 
-export function lineAt({ bytes }: Block, start: number, end: number): string {
-  return start === end ? '' : shown(bytes.toString('utf8', start, end).replace(/^\ufeff/, ''));
+export function countLines(bytes: Buffer, start: number, end: number): number {
+  let count = 0;
+  for (let at = start; at < end; at++) if (bytes[at] === NEWLINE) count++;
+  return count;
 }
 
 export function linesOf(block: Block): LogLine[] {
@@ -67,6 +72,6 @@ export function linesOf(block: Block): LogLine[] {
   return Array.from({ length: block.count }, (_, at) => {
     const start = end + 1;
     end = block.bytes.indexOf(NEWLINE, start);
-    return { line: block.firstLine + at, text: lineAt(block, start, end) };
+    return logLine(block.firstLine + at, block.bytes.toString('utf8', start, end));
   });
 }

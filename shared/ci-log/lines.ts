@@ -14,10 +14,19 @@ export interface LogLine {
   /** From 1, split on \n. */
   line: number;
   text: string;
+  /** GitLab's runner wrote it, in its colour for commands. */
+  isCommand?: true;
 }
 
 /** A line as a terminal would leave it, without colours, timestamps and section marks. */
-export function shown(raw: string): string {
+export function logLine(line: number, raw: string): LogLine {
+  const text = raw && shown(raw.replace(/^\ufeff/, ''));
+  return text.startsWith('$ ') && raw.includes('\x1b[32;1m$ ')
+    ? { line, text, isCommand: true }
+    : { line, text };
+}
+
+function shown(raw: string): string {
   const drawings = raw.replace(timestamp, '').replace(sectionMark, '').split(redraw);
   for (const drawing of drawings.slice(-20).reverse()) {
     const text = drawing
