@@ -33,6 +33,7 @@ import { type Route, wrap } from '../../shared/function/wrapper.ts';
 import { messageOf } from '../../shared/input/problem.ts';
 import { RETRY_HEADER } from '../../shared/queue/queue.ts';
 import { sqliteQueue } from '../../shared/queue/sqlite.ts';
+import type { Runner } from '../../shared/runner/runner.ts';
 import type { Environment } from '../../shared/secret/secrets.ts';
 import { openHome } from './home.ts';
 import { listen, mounted } from './listen.ts';
@@ -50,6 +51,8 @@ export interface ServeOptions {
   log: Log;
   /** In place of the config's model. */
   adviser?: Adviser;
+  /** In place of the browser. */
+  runner?: Runner;
   /** Where GitLab and CI jobs call. */
   host?: string;
   port?: number;
@@ -80,7 +83,7 @@ export async function serve({ environment, log, ...options }: ServeOptions) {
     blobs,
     queue,
     forge,
-    runner: sharedRunner(runner, config),
+    runner: sharedRunner(options.runner ?? runner, config),
     traffic,
     pager,
     adviser: options.adviser ?? adviserOf(config, environment),
