@@ -4,8 +4,10 @@ import { join } from 'node:path';
 import { validate } from 'dockerfile-utils';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { dockerfile } from '../../functions/coldstart/files/dockerfile.ts';
+import { quoted } from '../../functions/coldstart/files/script.ts';
 import { condaPackage } from '../../infra/cli/coldstart/conda.ts';
-import { manifest, readme, startColdStart } from '../support/coldstart.ts';
+import { manifest, planOf, readme, startColdStart } from '../support/coldstart.ts';
 import { proof } from '../support/command.ts';
 import { repositoryIn } from '../support/git.ts';
 import { folderWith } from '../support/scratch.ts';
@@ -163,5 +165,54 @@ test.runIf(hasRoom)(
     await proof(folder, 'coldstart run --write');
     expect(readFileSync(join(folder, 'Dockerfile'), 'utf8')).toContain('FROM node:18');
     expect(existsSync(join(folder, 'litter'))).toBe(false);
+  },
+);
+
+/** In place of the official image: conda-forge's Node, and a few of the host's programs with their libraries. */
+async function baseImage(buildah, version) {
+  const [root, prefix] = [folderWith(), await condaPackage(`nodejs=${version}`)];
+  const programs = ['bash', 'sh', 'env', 'git', 'mkdir', 'rm', 'cp'].map((name) => `/usr/bin/${name}`);
+  const linked = await succeeds(`ldd ${programs.join(' ')} ${prefix}/bin/node`, '.');
+  const libraries = new Set(linked.match(/(?<=\s)\/(usr\/)?lib\S+/g));
+  await succeeds(
+    `cp -L --parents ${[...programs, ...libraries, '/etc/passwd'].join(' ')} ${root} && ln -s usr/bin bin && mkdir -p tmp root`,
+    root,
+  );
+  const base = (await buildah('from scratch')).trim();
+  await buildah(`add ${base} ${root} /`);
+  await buildah(`add ${base} ${prefix} ${prefix}`);
+  await buildah(`config --env PATH=${prefix}/bin:/usr/bin --env NO_UPDATE_NOTIFIER=1 ${base}`);
+  await buildah(`commit --rm ${base} docker.io/library/node:${version}`);
+}
+
+const canBuild = process.getuid() === 0 && (await shell('buildah --version', '.')).status === 0;
+
+test.runIf(canBuild)(
+  'the Dockerfile builds without what git ignores, and its command passes the tests',
+  async () => {
+    const storage = folderWith();
+    const buildah = (words) =>
+      succeeds(
+        `buildah --root ${storage}/images --runroot ${storage}/run --storage-driver vfs ${words}`,
+        '.',
+        {
+          BUILDAH_ISOLATION: 'chroot',
+        },
+      );
+    const files = {
+      'README.md': readme('You need Node 14.', 'npm install --no-audit', 'npm run build', 'npm test'),
+      // The npm of Node 14 would skip this hook for root.
+      'package.json': manifest({ postinstall: 'mkdir dist', build: 'cp app.js dist' }, { version: '1.0.0' }),
+      'app.js': '',
+      'test.js': `${build}; console.log('secret:', require('fs').existsSync('.env'))`,
+      '.gitignore': '.env\n',
+      '.env': 'TOKEN=secret',
+    };
+    const project = folderWith({ ...files, Dockerfile: dockerfile((await planOf(files)).setup) });
+    await baseImage(buildah, 14);
+    await buildah(`build --pull-never --tag app ${project}`);
+    const container = (await buildah('from --pull-never localhost/app')).trim();
+    const { Cmd } = JSON.parse(await buildah(`inspect ${container}`)).OCIv1.config;
+    expect(await buildah(`run ${container} -- ${Cmd.map(quoted).join(' ')}`)).toContain('secret: false');
   },
 );

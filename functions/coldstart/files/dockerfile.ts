@@ -1,6 +1,7 @@
-import type { Setup } from '../../../shared/coldstart/plan.ts';
+import type { Runtime, Setup } from '../../../shared/coldstart/plan.ts';
+import { compareVersions } from '../plan/runtime.ts';
 import { services } from '../services.ts';
-import { toolCommands } from './script.ts';
+import { quoted, rootSettings, toolCommands } from './script.ts';
 
 /** What needs a running service, and so can't be done while an image is built. */
 const atStart = /migrat|\bseed|createdb|\bdb[: ]|alembic/;
@@ -13,10 +14,24 @@ export function imageOf({ runtime }: Setup): string {
   return `${runtime.name}:${runtime.version}`;
 }
 
-export function aptInstall(names: string[]): string[] {
-  return names.length > 0
-    ? [`apt-get update -qq && apt-get install -y -qq --no-install-recommends ${names.join(' ')}`]
-    : [];
+/** The last release whose image is of Debian 11 or earlier, which leave the mirrors for the archive. */
+const lastOnOldDebian = { node: '17', python: '3.6' };
+const toArchive = String.raw`sed -i -E '/-updates/d; s/(deb|security)\.debian/archive.debian/' /etc/apt/sources.list`;
+
+export function aptInstall({ name, version }: Runtime, packages: string[]): string[] {
+  if (packages.length === 0) return [];
+  const release = version.split('.', name === 'node' ? 1 : 2).join('.');
+  const update =
+    compareVersions(release, lastOnOldDebian[name]) > 0
+      ? 'apt-get update -qq'
+      : `(apt-get update -qq || (${toArchive} && apt-get update -qq -o Acquire::Check-Valid-Until=false))`;
+  return [`${update} && apt-get install -y -qq --no-install-recommends ${packages.join(' ')}`];
+}
+
+/** As in run.sh, a failure in a pipe counts, and no step's punctuation reaches into the next. */
+function inBash(commands: string[]): string {
+  const chain = commands.map((run) => (/[#;&|]|\\$/.test(run) ? `eval ${quoted(run)}` : run)).join(' && ');
+  return JSON.stringify(['bash', ...(chain.includes('|') ? ['-o', 'pipefail'] : []), '-c', chain]);
 }
 
 export function dockerfile(setup: Setup): string {
@@ -30,18 +45,29 @@ export function dockerfile(setup: Setup): string {
     ...before.filter((run) => /^(cd|export|source|\.) /.test(run) || later.includes(run)),
     main?.run ?? 'true',
   ];
-  const inBash = (lines: string[]) => JSON.stringify(['bash', '-c', lines.join(' && ')]);
   return `${[
     HEADER,
     ...setup.services.map(
       ({ name }) => `# It expects ${services[name].title} on localhost:${services[name].port}.`,
     ),
-    `FROM ${imageOf(setup)}`,
-    ...[...aptInstall(setup.system_packages.map(({ name }) => name)), ...toolCommands(setup)].map(
-      (line) => `RUN ${line}`,
-    ),
+    '',
+    '# What git ignores, such as .env and node_modules, stays out of the image.',
+    `FROM ${imageOf(setup)} AS clone`,
     'WORKDIR /app',
     'COPY . .',
+    'RUN (test -d .git || rm -f .git) && git init -q && git clean -fdXq',
+    '',
+    `FROM ${imageOf(setup)}`,
+    ...rootSettings(setup.runtime).map((setting) => `ENV ${setting}`),
+    ...[
+      ...aptInstall(
+        setup.runtime,
+        setup.system_packages.map(({ name }) => name),
+      ),
+      ...toolCommands(setup),
+    ].map((line) => `RUN ${line}`),
+    'WORKDIR /app',
+    'COPY --from=clone /app .',
     ...(build.length > 0 ? [`RUN ${inBash(build)}`] : []),
     `CMD ${inBash(start)}`,
   ].join('\n')}\n`;

@@ -12,7 +12,7 @@ export const PACKAGE_JOB = 'coldstart:package';
 
 /**
  * A README's services are on localhost, and a job's are on hosts of their own.
- * Node needs no apt for this, whose sources are gone in the images of old releases.
+ * Node can forward them itself, which saves installing socat.
  */
 function forwarding(hasNode: boolean, host: string, port: number): string {
   return hasNode
@@ -44,7 +44,7 @@ export function jobsFile(setup: Setup, pipeline: string, builds: boolean): strin
       services: needed.map(({ image: name, alias, variables }) => ({ name, alias, variables })),
     }),
     script: [
-      ...aptInstall([
+      ...aptInstall(setup.runtime, [
         ...setup.system_packages.map(({ name }) => name),
         ...(needed.length > 0 && !hasNode ? ['socat'] : []),
       ]),

@@ -1,4 +1,4 @@
-import type { Setup } from '../../../shared/coldstart/plan.ts';
+import type { Runtime, Setup } from '../../../shared/coldstart/plan.ts';
 import { services } from '../services.ts';
 
 /** How a machine reaches its package registries. A newcomer has these too. */
@@ -8,6 +8,11 @@ export const networkVariables = [
 ];
 
 export const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
+
+/** An image's user is root, for whom npm 6 and earlier skip the project's own install scripts. */
+export function rootSettings({ name, version }: Runtime): string[] {
+  return name === 'node' && Number.parseInt(version, 10) < 15 ? ['npm_config_unsafe_perm=true'] : [];
+}
 
 /** The commands that give a bare runtime its package manager and the tools that the steps take for granted. */
 export function toolCommands({ package_manager: { name, version }, runtime, steps }: Setup): string[] {
@@ -129,7 +134,7 @@ for name in $(compgen -e); do
   case $name in ${kept.join('|')}) ;; *) unset "$name" 2> /dev/null ;; esac
 done
 export HOME=$(mktemp -d)
-export PATH=$HOME/.local/bin:$PATH npm_config_prefix=$HOME/.local PYTHONUNBUFFERED=1
+export PATH=$HOME/.local/bin:$PATH npm_config_prefix=$HOME/.local ${['PYTHONUNBUFFERED=1', ...rootSettings(setup.runtime)].join(' ')}
 output=$(mktemp)
 ${helpers}
 real=$(${name} --version 2>&1 | grep -Eo '[0-9]+\\.[0-9]+\\.[0-9]+' | head -1)

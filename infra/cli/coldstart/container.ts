@@ -4,6 +4,9 @@ import { SCRIPT_FILE } from '../../../functions/coldstart/files/files.ts';
 import { services } from '../../../functions/coldstart/services.ts';
 import { execute, type Room, RoomLacks } from './room.ts';
 
+/** Podman assumes no registry for a short name. */
+const official = (image: string) => `docker.io/library/${image}`;
+
 /** The images of the CI job. Services join the project's network, so they are on its localhost. */
 export function containerRoom(engine: string): Room {
   return async (folder, setup, signal) => {
@@ -13,7 +16,7 @@ export function containerRoom(engine: string): Room {
       if (!passed) throw new RoomLacks(`${engine} ${words[0]} failed: ${log.trim().split('\n').at(-1)}`);
     }
     try {
-      await must('run', '--detach', '--init', '--name', main, imageOf(setup), 'sleep', '3600');
+      await must('run', '--detach', '--init', '--name', main, official(imageOf(setup)), 'sleep', '3600');
       await must('cp', `${folder}/.`, `${main}:/project`);
       for (const { name } of setup.services) {
         const { image, variables = {} } = services[name];
@@ -26,11 +29,14 @@ export function containerRoom(engine: string): Room {
           '--network',
           `container:${main}`,
           ...settings,
-          image,
+          official(image),
         );
       }
       const script = [
-        ...aptInstall(setup.system_packages.map(({ name }) => name)),
+        ...aptInstall(
+          setup.runtime,
+          setup.system_packages.map(({ name }) => name),
+        ),
         `bash ${SCRIPT_FILE}`,
       ].join(' && ');
       return await execute(
@@ -39,13 +45,9 @@ export function containerRoom(engine: string): Room {
         signal,
       );
     } finally {
-      await execute(engine, [
-        'rm',
-        '--force',
-        '--volumes',
-        ...setup.services.map(({ name }) => `${main}-${name}`),
-        main,
-      ]);
+      // One at a time: Podman removes no container while another is on its network.
+      for (const container of [...setup.services.map(({ name }) => `${main}-${name}`), main])
+        await execute(engine, ['rm', '--force', '--volumes', container]);
     }
   };
 }

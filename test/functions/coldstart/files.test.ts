@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { validate } from 'dockerfile-utils';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { dockerfile } from '../../../functions/coldstart/files/dockerfile.ts';
+import { aptInstall, dockerfile } from '../../../functions/coldstart/files/dockerfile.ts';
 import { isOursToWrite, readPlan } from '../../../functions/coldstart/files/files.ts';
 import { jobsFile, withInclude } from '../../../functions/coldstart/files/pipeline.ts';
 import { withOurSection } from '../../../functions/coldstart/files/readme.ts';
@@ -94,4 +94,24 @@ test('the Dockerfile is valid, and starts the server where the steps did', () =>
     [],
     expect.stringContaining('CMD ["bash","-c","cd app && npm start"]'),
   ]);
+});
+
+test.each([
+  [['true # a remark', 'false'], 1],
+  [['false', 'true || true'], 1],
+  [['false | cat', 'true'], 1],
+  [["cd /; export A='a;b'", 'test "$PWD$A" = "/a;b"'], 0],
+])("the Dockerfile's steps %j end with %i, as in run.sh", (runs, status) => {
+  const [, words] = /^RUN (\[.*)/m.exec(dockerfile(setupWith(runs.map((run) => ({ run })))));
+  const [program, ...rest] = JSON.parse(words);
+  expect(spawnSync(program, rest).status).toBe(status);
+});
+
+test.each([
+  ['node', '16.20', true],
+  ['node', '18', false],
+  ['python', '3.6.15', true],
+  ['python', '3.10', false],
+])("apt in the image of %s %s may need Debian's archive: %s", (name, version, isOld) => {
+  expect(aptInstall({ name, version }, ['jq'])[0].includes('archive')).toBe(isOld);
 });
