@@ -8,6 +8,7 @@ import { table } from '../../shared/store/table.ts';
 import { advance, stop } from './advance.ts';
 import { branchOf, type Desk, save } from './desk.ts';
 import { PLAN_FILE, readPlan } from './files/files.ts';
+import { withRoom } from './room.ts';
 import { isOpen, start } from './start.ts';
 
 /** Carries out `verify`, `retry` or `stop`, said on a run's own merge request or on the one that it is about. */
@@ -58,6 +59,6 @@ async function retry(desk: Desk, run: ColdStart): Promise<ColdStart> {
 
   const { attempts, earlier } = run.trial;
   const setup = wasPushedTo ? readPlan((await repository.text(head, PLAN_FILE)) ?? '') : run.trial.setup;
-  const trial = { setup, attempts, earlier: run.stage === 'ended' ? attempts.length : earlier };
+  const trial = withRoom({ setup, attempts, earlier: run.stage === 'ended' ? attempts.length : earlier });
   return save(desk, run, { stage: 'committing', head, trial });
 }

@@ -7,11 +7,12 @@ import { branchOf, checkoutAt, type Desk, projectAt, save } from './desk.ts';
 import { theirPart } from './files/readme.ts';
 import { makePlan } from './plan/make-plan.ts';
 import { filesNamed, guideName, manifestName, readmeName, snapshotOf } from './plan/snapshot.ts';
+import { withRoom } from './room.ts';
 
 type Origin = Pick<ColdStart, 'id' | 'base' | 'target' | 'asked' | 'note' | 'digest'>;
 
 export async function start(desk: Desk, origin: Origin): Promise<ColdStart> {
-  const trial = { setup: makePlan(await projectAt(desk, origin.base)).setup, attempts: [] };
+  const trial = withRoom({ setup: makePlan(await projectAt(desk, origin.base)).setup, attempts: [] });
   return save(desk, {
     ...origin,
     project: desk.project.id,

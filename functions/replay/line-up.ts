@@ -1,6 +1,7 @@
 import { savedPlans } from '../../shared/issue/records.ts';
 import { sortPlans } from '../../shared/roll/light-table.ts';
 import { standings } from '../../shared/roll/records.ts';
+import type { Store } from '../../shared/store/store.ts';
 import { table } from '../../shared/store/table.ts';
 import type { Pin } from '../../shared/traffic/records.ts';
 import { lineUpOf } from './light-table.ts';
@@ -16,20 +17,31 @@ interface Scope {
   pin?: Pin;
 }
 
+/** An edit or a comment is about one issue, and costs the same however many the project has. */
+async function recordsOf(store: Store, project: string, issue: number | undefined) {
+  const [plans, verdicts] = [table(store, savedPlans), table(store, standings)];
+  if (issue === undefined) return { saved: await plans.all(project), known: await verdicts.all(project) };
+  const plan = await plans.get(project, issue);
+  const standing = plan && (await verdicts.get(project, plan.subject));
+  return { saved: plan ? [plan] : [], known: standing ? [standing] : [] };
+}
+
 /** What a roll of the service is to walk. */
 export async function lineUpFor(
   { project, store, forge }: Service,
   { commit, issue, replays, pin }: Scope,
 ): Promise<LineUp> {
+  const { saved, known } = await recordsOf(store, project.id, issue);
+  const undone = new Set(pin?.undone);
   const sorted = sortPlans(
-    (await table(store, savedPlans).all(project.id)).filter((plan) => !pin?.undone.includes(plan.issue)),
-    await table(store, standings).all(project.id),
+    saved.filter((plan) => !undone.has(plan.issue)),
+    known,
   );
-  const pending = [];
-  for (const plan of sorted.pending.filter((one) => one.issue === (issue ?? one.issue))) {
-    // Going back to an older commit takes a feature away without its having failed.
-    if (!plan.shipped || (await forge.contains(commit, plan.shipped.commit))) pending.push(plan);
-  }
+  // Going back to an older commit takes a feature away without its having failed.
+  const gone = new Set<string | undefined>();
+  for (const shipped of new Set(sorted.pending.map((plan) => plan.shipped?.commit)))
+    if (shipped && !(await forge.contains(commit, shipped))) gone.add(shipped);
+  const pending = sorted.pending.filter(({ shipped }) => !gone.has(shipped?.commit));
   // While traffic is pinned nothing closes, so there is nothing to learn from what has failed.
   return replays ? lineUpOf([...pending, ...(pin ? [] : sorted.failed)], sorted.proven) : lineUpOf(pending);
 }

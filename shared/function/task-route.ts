@@ -3,6 +3,7 @@ import { type Alarm, alertIfTokenRefused, raiseAlert } from '../alert/alert.ts';
 import { sha256 } from '../blobs/blobs.ts';
 import { type Config, type Project, projectNamed } from '../config/config.ts';
 import { BadInput, messageOf } from '../input/problem.ts';
+import { clip } from '../input/words.ts';
 import { code, md } from '../note/markdown.ts';
 import { RETRY_HEADER, type Worker } from '../queue/queue.ts';
 import { kind, table } from '../store/table.ts';
@@ -10,6 +11,8 @@ import { type Log, withFields } from './log.ts';
 import { json, parseBody, type Route } from './wrapper.ts';
 
 export const MAX_TRIES = 12;
+/** An error may quote all of an answer that it couldn't read, and a record can't hold that. */
+const MAX_ERROR = 4000;
 
 /** Tasks that ran out of tries. */
 export const deadTasks = kind(
@@ -56,7 +59,8 @@ export function taskRoute<T extends { about: string; project: string }>(
           log('ERROR', 'Task failed', { tries, error: messageOf(error) });
           return json({ error: 'Internal error' }, 500);
         }
-        const dead = { worker, body: body.toString(), error: messageOf(error), at: new Date().toISOString() };
+        const cause = clip(messageOf(error), MAX_ERROR);
+        const dead = { worker, body: body.toString(), error: cause, at: new Date().toISOString() };
         await table(parts.store, deadTasks).create(dead);
         log('ERROR', 'Task given up', { task: dead.body, error: dead.error });
         // An alert that can't be sent raises no other.

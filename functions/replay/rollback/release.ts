@@ -16,6 +16,9 @@ export interface Occasion {
   deploy?: number;
 }
 
+/** Each deploy that is kept from going live adds to the rollback's record. Later ones are tried all the same. */
+export const MAX_KEPT = 300;
+
 type Answer = { why?: Markdown; roll?: string };
 
 /** Lets the newest deploy go live if it mends what was rolled back. Otherwise its merge requests are told why it isn't. */
@@ -45,7 +48,8 @@ export async function releaseIfMended(service: Steering, occasion: Occasion): Pr
       occasion.deploy === undefined
         ? undefined
         : await table(store, deploys).get(project.id, occasion.deploy);
-    if (deploy && deploy.id > pin.deploy)
+    const hasRoom = pin.events.filter(({ what }) => what === 'kept').length < MAX_KEPT;
+    if (deploy && deploy.id > pin.deploy && hasRoom)
       await record(service, pin, {
         what: 'kept',
         why: why.source,
