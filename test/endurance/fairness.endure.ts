@@ -1,10 +1,8 @@
 import { expect, test } from 'vitest';
-import { openHome } from '../../infra/local/home.ts';
-import { sqliteQueue } from '../../shared/queue/sqlite.ts';
 import { startProof } from '../support/command.ts';
 import { after } from '../support/site.ts';
 import { startProjects } from './projects.ts';
-import { ANY_PORTS, eventually, quantile, query, report, serving, sized } from './rig.ts';
+import { ANY_PORTS, enqueueAll, eventually, quantile, query, report, serving, sized } from './rig.ts';
 
 const [PROJECTS, ISSUES, BACKLOG] = sized([6, 1, 30_000], [20, 5, 200_000]);
 
@@ -15,12 +13,12 @@ test(`of ${PROJECTS} projects at once, one with a backlog and one with a slow si
   });
   const [slow, busy, ...others] = projects;
 
-  const { database } = openHome(home);
-  const queue = sqliteQueue(database);
-  database.exec('BEGIN');
-  for (let number = 0; number < BACKLOG; number++)
-    await queue.enqueue('examiner', { about: 'edit', project: busy.id, issue: 9999, delivery: `${number}` });
-  database.exec('COMMIT');
+  await enqueueAll(home, BACKLOG, 'examiner', (issue) => ({
+    about: 'edit',
+    project: busy.id,
+    issue: 1000 + issue,
+    delivery: '',
+  }));
 
   const toldAt = new Map();
   const { webhook, lines, child } = await serving(

@@ -12,6 +12,7 @@ import { folderWith } from '../support/scratch.ts';
 import {
   ANY_PORTS,
   eventually,
+  expectSmallRecords,
   givenUp,
   quantile,
   report,
@@ -133,6 +134,7 @@ async function play(nextKill) {
   expect([second.status, second.stderr]).toEqual([2, expect.stringContaining('Another proof serve')]);
   server.child.kill();
   await server.ended;
+  expectSmallRecords(home);
   return { kills, outcome: { story, chain: await verified(home), givenUp: givenUp(home) } };
 }
 

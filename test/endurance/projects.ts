@@ -4,6 +4,7 @@ import { onTestFinished } from 'vitest';
 import { projectApi } from '../../infra/demo/gitlab/api.ts';
 import { emptyProject, users } from '../../infra/demo/gitlab/state.ts';
 import { team } from '../../infra/demo/gitlab/team.ts';
+import { interruptible } from '../../infra/demo/interruptions.ts';
 import { listen } from '../../infra/local/listen.ts';
 import { folderWith } from '../support/scratch.ts';
 import { criteria } from '../support/service.ts';
@@ -12,7 +13,9 @@ import { plain, startSite } from '../support/site.ts';
 /** Several projects on one stand-in GitLab, each with a site whose every page is `pageOf(its number)`. */
 export async function startProjects(count, pageOf = () => 'Welcome', settings = {}) {
   const secrets = { PROOF_GITLAB_TOKEN: 'a-token', PROOF_WEBHOOK_SECRET: 'a-secret' };
+  const { requests, middleware } = interruptible();
   const gitlab = new Hono()
+    .use(middleware)
     .get('/api/v4/user', (context) => context.json(users.bot))
     .get('/api/v4/personal_access_tokens/self', (context) => context.json({ scopes: ['api'] }));
 
@@ -33,11 +36,11 @@ export async function startProjects(count, pageOf = () => 'Welcome', settings = 
       state,
       site,
       /** Merges and deploys new issues, and gives what the webhook answered. */
-      async ship(issues, description = criteria('Welcome')) {
+      async ship(issues) {
         for (let left = issues; left > 0; left--)
           people.merge({
             title: 'A change',
-            description: `Closes #${people.openIssue('A feature', description).iid}`,
+            description: `Closes #${people.openIssue('A feature', criteria('Welcome')).iid}`,
           });
         return (await people.send(people.deploy()))[0];
       },
@@ -67,5 +70,5 @@ export async function startProjects(count, pageOf = () => 'Welcome', settings = 
   function hookUp(url) {
     for (const { hooks } of projects) hooks[0] = { url, secret: secrets.PROOF_WEBHOOK_SECRET };
   }
-  return { projects, folder, home: `${folder}/.proof`, secrets, hookUp };
+  return { projects, folder, home: `${folder}/.proof`, secrets, hookUp, requests };
 }

@@ -1,9 +1,12 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { DatabaseSync } from 'node:sqlite';
-import { inject, onTestFinished, vi } from 'vitest';
+import { expect, inject, onTestFinished, vi } from 'vitest';
+import { openHome } from '../../infra/local/home.ts';
+import { sqliteQueue } from '../../shared/queue/sqlite.ts';
 import { proof } from '../support/command.ts';
 
 export const isFullSize = inject('fullSize') ?? false;
@@ -36,6 +39,34 @@ export function query(home, sql) {
 export const unfinished = (home) => query(home, 'SELECT worker, body FROM tasks WHERE done = 0');
 export const givenUp = (home) => query(home, "SELECT body FROM records WHERE kind = 'dead-tasks'");
 export const verified = async (home) => (await proof(home, 'verify --json --home .')).json;
+
+/** A quarter of the most that a Firestore document holds. */
+const SMALL_BYTES = 256 * 1024;
+
+export function expectSmallRecords(home) {
+  const largest = query(
+    home,
+    'SELECT kind, max(octet_length(body || position)) AS bytes FROM records GROUP BY kind',
+  );
+  report('Largest records', Object.fromEntries(largest.map(({ kind, bytes }) => [kind, bytes])));
+  expect(largest.filter(({ bytes }) => bytes > SMALL_BYTES)).toEqual([]);
+}
+
+/** Queues the tasks numbered 1 to `count`, all at one stroke. */
+export async function enqueueAll(home, count, to, taskOf) {
+  const { database } = openHome(home);
+  const queue = sqliteQueue(database);
+  database.exec('BEGIN IMMEDIATE');
+  for (let number = 1; number <= count; number++) await queue.enqueue(to, taskOf(number));
+  database.exec('COMMIT');
+}
+
+/** Processor time is hardly changed by whatever else the machine is doing. */
+export function usageOf({ pid }) {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11);
+  const [, peak] = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'));
+  return { cpuMs: 10 * (Number(user) + Number(system)), peakMb: Math.round(peak / 1024) };
+}
 
 /** Follows a `proof serve` that has just been started, and resolves once it listens. */
 export async function serving(child, onLine = () => {}) {

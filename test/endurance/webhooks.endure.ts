@@ -1,11 +1,21 @@
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { editPayload } from '../../infra/demo/gitlab/hooks.ts';
 import { post } from '../../shared/function/post.ts';
 import { startProof } from '../support/command.ts';
 import { startProjects } from './projects.ts';
-import { ANY_PORTS, eventually, givenUp, quantile, query, report, serving, sized } from './rig.ts';
+import {
+  ANY_PORTS,
+  eventually,
+  givenUp,
+  isFullSize,
+  quantile,
+  query,
+  report,
+  serving,
+  sized,
+  usageOf,
+} from './rig.ts';
 
 const PER_SECOND = 500;
 const SECONDS = sized(2, 60);
@@ -36,9 +46,7 @@ test(`of ${PER_SECOND} webhooks a second for ${SECONDS} s, none is lost`, async 
   }
   const answered = await Promise.all(answers);
   const seconds = (performance.now() - start) / 1000;
-  const peak =
-    process.platform === 'linux' &&
-    /VmHWM:\s*(.*)/.exec(readFileSync(`/proc/${first.child.pid}/status`, 'utf8'))[1];
+  const usage = isFullSize && usageOf(first.child);
 
   // What has been answered must be on the disk.
   first.child.kill('SIGKILL');
@@ -56,6 +64,6 @@ test(`of ${PER_SECOND} webhooks a second for ${SECONDS} s, none is lost`, async 
     seconds,
     ms: [0.5, 0.99, 1].map((share) => quantile(times, share)),
     doneAtTheEnd,
-    peak,
+    usage,
   });
 });
