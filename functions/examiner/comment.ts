@@ -29,7 +29,7 @@ export async function obeyComment(desk: Desk, { issue: number, note: noteId, rea
   const obeyed = await plans.update([project.id, number], (saved) => {
     if (noteId < (saved?.lastComment ?? 0)) return undefined;
     if (noteId === saved?.lastComment) return saved;
-    const next = { ...saved, ...fields, lastComment: noteId };
+    const next = { ...saved, ...fields, lastComment: noteId, decidedAt: Date.now() };
     if (command.name === 'prove') return { ...next, ending: undefined };
     const how = command.name === 'retire' ? 'retired' : 'accepted';
     return {

@@ -38,6 +38,10 @@ function shippedSince(saved: SavedPlan | undefined, deploy: Deploy): boolean {
   return shipped !== undefined && (shipped.finishedAt - deploy.finishedAt || shipped.deploy - deploy.id) >= 0;
 }
 
+function decidedSince(saved: SavedPlan | undefined, { finishedAt }: Deploy): boolean {
+  return (saved?.decidedAt ?? 0) > finishedAt;
+}
+
 async function savePlan(desk: Desk, number: number, deploy: Deploy, changes: Change[]): Promise<void> {
   const issue = await desk.forge.issue(number);
   if (!issue) return;
@@ -55,27 +59,33 @@ async function savePlan(desk: Desk, number: number, deploy: Deploy, changes: Cha
           ...fields,
           approved: saved?.approved,
           shipped: { commit: deploy.commit, finishedAt: deploy.finishedAt, deploy: deploy.id, mergeRequests },
-          ending: undefined,
+          ending: decidedSince(saved, deploy) ? saved?.ending : undefined,
         },
   );
 }
 
-async function retireSuperseded(
-  { project, store, queue }: Desk,
-  change: Change,
-  deploy: Deploy,
-): Promise<void> {
+async function retireSuperseded(desk: Desk, change: Change, deploy: Deploy): Promise<void> {
+  const { project, forge, store, queue } = desk;
+  const plans = table(store, savedPlans);
   const ending = {
     id: `merge-request-${change.number}`,
     how: 'superseded',
     by: `!${change.number}`,
   } as const;
   for (const issue of change.supersedes.filter((number) => !change.closes.includes(number))) {
-    const ended = await table(store, savedPlans).update([project.id, issue], (saved) => {
+    // The deploy that shipped it may be yet to be examined, and must then find it ended.
+    const unknown = !(await plans.get(project.id, issue)) && (await forge.issue(issue));
+    if (unknown) {
+      const fields = await examine(desk, unknown, { shipment: ending.id, approved: undefined });
+      await plans.create({ ...fields, ending, decidedAt: deploy.finishedAt });
+    }
+    const ended = await plans.update([project.id, issue], (saved) => {
       const shippedLater = shippedSince(saved, deploy) && saved?.shipped?.deploy !== deploy.id;
-      return saved && !shippedLater ? { ...saved, ending } : undefined;
+      const stands = saved && !shippedLater && !decidedSince(saved, deploy);
+      return stands ? { ...saved, ending, decidedAt: deploy.finishedAt } : undefined;
     });
-    if (ended)
+    // An issue that we never had a word with is not told.
+    if (ended?.shipped || ended?.lastComment)
       await queue.enqueue('clerk', {
         about: 'ending',
         project: project.id,

@@ -49,6 +49,8 @@ const savedPlanSchema = jobSchema.extend({
   /** The newest comment obeyed, so that an older one delivered late is not. */
   lastComment: z.int().optional(),
   ending: ending.optional(),
+  /** When a comment or a later merge request last decided on `ending`, so that an older deploy seen late does not. */
+  decidedAt: z.number().optional(),
 });
 
 export const savedPlans = kind('plans', savedPlanSchema, { key: ({ project, issue }) => [project, issue] });

@@ -1,5 +1,5 @@
 import { code, type Markdown, md } from '../../../shared/note/markdown.ts';
-import { type Job, type Roll, readRoll } from '../../../shared/roll/roll.ts';
+import type { Job, Roll } from '../../../shared/roll/roll.ts';
 import { worstFirst } from '../../../shared/roll/verdict.ts';
 import { table } from '../../../shared/store/table.ts';
 import type { Darkroom } from '../darkroom.ts';
@@ -19,22 +19,20 @@ interface Question {
 
 /** Walks a few plans as a roll of their own, which is sealed like any other and changes no issue. */
 export async function trialRoll(service: Steering, { id, commit, jobs, revision }: Question): Promise<Roll> {
-  const { project, store, blobs, log } = service;
+  const { project, store, log } = service;
   const begun = await table(store, progress).get(project.id, id);
-  if (begun?.hash) {
-    // The last try may have crashed just before it did this.
-    if (revision) await dropOurTag(service.traffic);
-    return readRoll(blobs, begun.hash);
-  }
 
   async function walk(darkroom: Darkroom): Promise<Roll> {
-    log('INFO', 'Trial started', { roll: id, commit, revision });
+    if (!begun?.hash) log('INFO', 'Trial started', { roll: id, commit, revision });
     const start = begun ?? (await beginRoll(darkroom, id, commit, lineUpOf(jobs), 'trial'));
     const roll = await finishRoll(darkroom, start, {});
     if (!roll) throw new Error(`The trial ${id} was not sealed`);
     return roll;
   }
-  return revision ? withPreview(service, revision, walk) : walk(service);
+  if (revision && !begun?.hash) return withPreview(service, revision, walk);
+  // A try that crashed after the seal may have left its tag in place, and the roll unfiled.
+  if (revision) await dropOurTag(service.traffic);
+  return walk(service);
 }
 
 /** Names the worst plan of a trial, unless all held. It quotes no page, since merge requests are told this too. */
