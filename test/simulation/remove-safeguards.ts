@@ -1,0 +1,41 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { safeguards } from './safeguards.ts';
+
+// npm run simulate:safeguards -- [MOST_HISTORIES] [WORDS_OF_A_NAME...]
+const [most = '2000', ...wanted] = process.argv.slice(2);
+
+/** Simulates a temporary copy of the source, with the edits made, up to the first broken promise. */
+function simulateWith(edits) {
+  const copy = mkdtempSync(join(tmpdir(), 'proof-safeguard-'));
+  try {
+    for (const part of ['functions', 'shared', 'infra', 'test/simulation', 'package.json'])
+      cpSync(part, join(copy, part), { recursive: true });
+    symlinkSync(resolve('node_modules'), join(copy, 'node_modules'));
+    for (const [file, text, replacement] of edits) {
+      const source = readFileSync(join(copy, file), 'utf8');
+      if (source.split(text).length !== 2) throw new Error(`${file} doesn't have this exactly once: ${text}`);
+      writeFileSync(
+        join(copy, file),
+        source.replace(text, () => replacement),
+      );
+    }
+    const options = { cwd: copy, encoding: 'utf8', maxBuffer: 2 ** 28 };
+    const { stdout, stderr } = spawnSync(process.execPath, ['test/simulation/simulate.ts', most], options);
+    if (!stdout.includes('broke a promise')) throw new Error(`The simulation did not end: ${stderr}`);
+    return /^Seed .*/m.exec(stdout)?.[0].slice(0, 140);
+  } finally {
+    rmSync(copy, { recursive: true, force: true });
+  }
+}
+
+for (const [name, { edits, coveredBy }] of Object.entries(safeguards)) {
+  if (wanted.length > 0 && !wanted.some((words) => name.includes(words))) continue;
+  const caught = simulateWith(edits);
+  console.log(
+    `${name}: ${caught ?? (coveredBy ? `covered by ${coveredBy}` : `NOT CAUGHT in ${most} histories`)}`,
+  );
+  if (!caught && !coveredBy) process.exitCode = 1;
+}

@@ -1,0 +1,171 @@
+/**
+ * Each safeguard, and the edits that take it out: `[file, text, replacement]`. With `coveredBy`, the
+ * promises are expected to hold without it, and a later entry removes both.
+ */
+const lease = [
+  'shared/store/lease.ts',
+  'const holder = randomUUID();',
+  'if (GUARDS) return work(async () => {}).then(() => true);\nconst holder = randomUUID();',
+];
+const without = (names) => [lease[0], lease[1], lease[2].replace('GUARDS', `/^(${names})/.test(name)`)];
+const lookAgain = ['functions/replay/rollback/move.ts', 'if (objection.source) return objection;', ''];
+const readBefore = ['functions/replay/roll.ts', 'await watch.read();', ''];
+const logRedaction = ['shared/function/log.ts', 'redact(value)', 'value'];
+const pagerError = [
+  'functions/clerk/alerts.ts',
+  '} catch (error) {',
+  '} catch (error) { if (error) throw error;',
+];
+
+export const safeguards = {
+  'the clerk’s lease': { edits: [without('clerk')] },
+  'the roll’s lease': { edits: [without('roll')] },
+  'the traffic lease': { edits: [without('traffic')] },
+  'the fixer’s lease': { edits: [without('fixer')] },
+  'the guard’s lease': { edits: [without('guard')] },
+  'a lease’s end': { edits: [['shared/store/lease.ts', 'lease.until > Date.now()', 'lease.until > 0']] },
+  'create only once': {
+    edits: [
+      [
+        'shared/store/sqlite.ts',
+        'ON CONFLICT DO NOTHING',
+        'ON CONFLICT DO UPDATE SET body = excluded.body, position = excluded.position, version = version + 1',
+      ],
+    ],
+  },
+  'replace only if unchanged': { edits: [['shared/store/sqlite.ts', 'AND version = ?', 'AND ? > 0']] },
+  'a roll takes one place in the chain': {
+    edits: [['functions/replay/chain.ts', 'begun.sequence === undefined ?', 'true ?']],
+  },
+  'one rollback a commit': {
+    edits: [['functions/replay/rollback/policy.ts', 'if (rolledBack) return', 'if (false) return']],
+  },
+  'the claim before the move': {
+    edits: [['functions/replay/rollback/move.ts', '?.rollback === id) {', '?.rollback === null) {']],
+  },
+  'the note’s marker': { edits: [['shared/note/marked.ts', 'author.id === self.id &&', 'false &&']] },
+  'the clerk’s intent before a note': {
+    edits: [['functions/clerk/office.ts', 'await changeNotice(office, issue, { telling: told });', '']],
+  },
+  'the note before the move': {
+    edits: [['functions/clerk/traffic.ts', 'await postIntent(office, rollback, event)', 'true']],
+  },
+  'the etag': { edits: [['shared/traffic/cloud-run.ts', 'name: service, etag,', 'name: service,']] },
+  'the last look before the move': { edits: [lookAgain] },
+  'leaving a person’s traffic alone': {
+    edits: [
+      [
+        'functions/replay/rollback/pin.ts',
+        'if (sameShares(routing.targets, pinned)) return',
+        'if (!pin.leaving || sameShares(routing.targets, pinned)) return',
+      ],
+    ],
+  },
+  'releasing the pin': {
+    edits: [['functions/replay/rollback/release.ts', 'newest.id <= pin.deploy', 'true']],
+  },
+  'rollback blockers': { edits: [['functions/replay/rollback/policy.ts', 'blockers.length === 0', 'true']] },
+  'a pause': {
+    edits: [
+      ['shared/pause/pause.ts', 'return pause && (', 'return /reply/.test(new Error().stack) && pause && ('],
+    ],
+  },
+  'an older deploy gives way to a newer': {
+    edits: [['functions/examiner/deploy.ts', 'return shipped !== undefined &&', 'return false &&']],
+  },
+  'an older roll gives way to a newer': {
+    edits: [['functions/clerk/report.ts', '(standing?.sequence ?? 0) > roll.sequence', 'false']],
+  },
+  'an older comment gives way to a newer': {
+    edits: [['functions/examiner/comment.ts', 'noteId < (saved?.lastComment ?? 0)', 'false']],
+  },
+  'an older deploy gives way to a comment': {
+    edits: [['functions/examiner/deploy.ts', '(saved?.decidedAt ?? 0) > finishedAt', 'false']],
+  },
+  'the sweep': { edits: [['functions/webhook/sweep.ts', 'finishedAt < since ||', 'true ||']] },
+  'confirmation runs': {
+    edits: [['functions/replay/confirm.ts', "first.verdict === 'held' ||", 'true ||']],
+  },
+  'not checked changes no issue': {
+    edits: [['functions/replay/judge.ts', "doubt ? 'not_checked' :", "doubt ? 'failed' :"]],
+  },
+  'the commit read before': { edits: [readBefore] },
+  'the commit read after': {
+    edits: [
+      ['functions/replay/judge.ts', '(await watch.read()) ?? job.unready', 'watch.doubt() ?? job.unready'],
+    ],
+  },
+  'an edit is looked for before a note': {
+    edits: [['functions/clerk/report.ts', 'wordsHash(issue.description) !== saved.words', 'false']],
+  },
+  'the judged head on merge': {
+    edits: [['shared/forge/gitlab/merge-requests.ts', '{ sha: head }', '{ sha: (await show(number)).sha }']],
+  },
+  'nobody else’s commits': { edits: [['functions/guard/policy.ts', 'commit !== fix?.commit', 'false']] },
+  'a green pipeline': { edits: [['functions/guard/policy.ts', "pipeline.status === 'passed'", 'true']] },
+  'a scan report': { edits: [['functions/guard/policy.ts', 'scans.length === 0', 'false']] },
+  'the cap on a fix’s size': { edits: [['functions/guard/policy.ts', 'lines <= MAX_LINES', 'true']] },
+  'the cap on fixes': { edits: [['shared/fix/records.ts', 'MAX_FIXES = 2', 'MAX_FIXES = 99']] },
+  'the cap on calls to the model': {
+    edits: [['shared/model/spending.ts', 'calls >= limits.max_calls', 'false']],
+  },
+  'the cap on tries': { edits: [['shared/function/task-route.ts', 'MAX_TRIES = 12', 'MAX_TRIES = 99']] },
+  'the cap on waiting for a deploy': {
+    edits: [
+      ['functions/replay/service.ts', 'WAIT_FOR_DEPLOY_MS = 10 * 60_000', 'WAIT_FOR_DEPLOY_MS = Infinity'],
+    ],
+  },
+  'the alert for a dead task': {
+    edits: [['shared/function/task-route.ts', "project && task?.about !== 'alert'", 'false']],
+  },
+  'no note unless something changed': {
+    edits: [['functions/clerk/decide.ts', 'asked && !telling && told.verdict === verdict', 'false']],
+  },
+  'ignoring the bot’s own comments': {
+    edits: [['shared/issue/commands.ts', '|| note.author.id === self.id', '']],
+  },
+  'only a Developer commands': {
+    edits: [['shared/issue/commands.ts', "(await forge.roleOf(note.author)) === 'developer'", 'true']],
+  },
+  'the unknown routes to nothing': {
+    edits: [['functions/webhook/route.ts', 'event.environment === environment', 'true']],
+  },
+  'an outsider’s steps wait': {
+    edits: [['functions/examiner/examine.ts', 'trusted = byMember ||', 'trusted = true ||']],
+  },
+  'redaction of prompts': { edits: [['shared/model/openai.ts', 'content: redact(content)', 'content']] },
+  'hiding the pager’s address': { edits: [pagerError] },
+  'redaction of logs': { edits: [logRedaction], coveredBy: 'hiding the pager’s address' },
+  'no private frame is uploaded': {
+    edits: [['functions/clerk/privacy.ts', 'return uploadsNeedLogin ||', 'return true ||']],
+  },
+  'internal notes': {
+    edits: [['shared/forge/gitlab/notes.ts', 'membersOnly ? { internal: true }', 'false ? {}']],
+  },
+  'a confidential issue stays out of alerts': {
+    edits: [['functions/clerk/traffic.ts', 'issue && !issue.confidential &&', 'issue &&']],
+  },
+  'code spans around outside text': {
+    edits: [['shared/note/markdown.ts', "'`'.repeat(longestRun + 1)", "'`'"]],
+  },
+  'outside text on one line': {
+    edits: [
+      [
+        'shared/note/markdown.ts',
+        "text.replace(/[\\s\\p{Cc}\\u202a-\\u202e\\u2066-\\u2069]+/gu, ' ')",
+        'text',
+      ],
+    ],
+  },
+  'no forged marker': {
+    edits: [['shared/note/markdown.ts', "line.replaceAll('<!--', '<!\\u2060--')", 'line']],
+  },
+  'escaping for Slack': { edits: [['shared/note/render.ts', ".replaceAll('<', '&lt;')", '']] },
+  'a fix closes no issue': { edits: [['functions/fixer/description.ts', "'$1\\u2060'", "'$1'"]] },
+  'blobs are checked against their names': {
+    edits: [['shared/blobs/blobs.ts', '!name.startsWith(sha256(bytes))', 'false']],
+  },
+  'each roll names the one before': {
+    edits: [['functions/replay/chain.ts', 'previous: head?.hash ?? null', 'previous: null']],
+  },
+};

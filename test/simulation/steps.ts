@@ -1,0 +1,205 @@
+import { editPayload, notePayload } from '../../infra/demo/gitlab/hooks.ts';
+import { accept, push } from '../../infra/demo/gitlab/merging.ts';
+import { users } from '../../infra/demo/gitlab/state.ts';
+import { addNote } from '../../infra/demo/gitlab/writing.ts';
+import { comment, deploy, describe, merge, openFixes, setFeature, shipIssue, teamIssues } from './team.ts';
+import { HOUR, MINUTE, SECOND } from './world/clock.ts';
+import { nameOf } from './world/gitlab.ts';
+import { featuresIn, works } from './world/site.ts';
+
+const features = (world) => teamIssues(world).flatMap(({ description }) => featuresIn(description));
+const sorted = (world, working) =>
+  features(world).filter((feature) => works(world, feature, world.gitlab.state.repository.head) === working);
+
+/** Runs `act` on one of the choices. With none, the step can't be taken. */
+const withOne = (choicesIn, act) => (world, random) => {
+  const choices = choicesIn(world);
+  return choices.length > 0 && (act(world, random, random.pick(choices)) ?? true);
+};
+
+const soonDeployed = (world, random) => void (random.chance(0.85) && deploy(world, random));
+
+/** Somebody acts now or, in a storm, just before the service does something that it would spoil. */
+function nowOrAt(world, random, moment, act) {
+  if (world.settings.singleFile || random.chance(0.4)) act();
+  else world.traps.push({ moment, act });
+}
+
+const pipelines = {
+  green: {},
+  red: { status: 'failed' },
+  unscanned: { jobs: [] },
+  unsafe: {
+    jobs: [{ name: 'sast', status: 'success', report: '{ "vulnerabilities": [{ "severity": "High" }] }' }],
+  },
+};
+
+/** What may happen next. Each returns false if there is nothing for it to act on. */
+export const steps = {
+  ship(world, random) {
+    if (teamIssues(world).length >= 4) return false;
+    shipIssue(world, random);
+    soonDeployed(world, random);
+  },
+
+  break: withOne(
+    (world) => sorted(world, true),
+    (world, random, feature) => {
+      const migration = random.chance(0.1) && { [`migrations/${feature}.sql`]: 'ALTER TABLE' };
+      merge(world, random, `breaks ${feature}`, {
+        edits: { ...setFeature(world, feature, 'wrong'), ...migration },
+      });
+      if (random.chance(0.25)) shipIssue(world, random);
+      soonDeployed(world, random);
+    },
+  ),
+
+  breakAll(world, random) {
+    const edits = Object.assign({}, ...features(world).map((feature) => setFeature(world, feature, 'wrong')));
+    merge(world, random, 'breaks everything', { edits });
+    deploy(world, random);
+  },
+
+  mend: withOne(
+    (world) => sorted(world, false),
+    (world, random, feature) => {
+      const closes = random.chance(0.5) ? world.issueOf(feature) : undefined;
+      merge(world, random, `mends ${feature}`, { edits: setFeature(world, feature, 'right'), closes });
+      soonDeployed(world, random);
+    },
+  ),
+
+  supersede: withOne(teamIssues, (world, random, issue) => {
+    merge(world, random, `supersedes ${nameOf(issue)}`, { supersedes: issue });
+    soonDeployed(world, random);
+  }),
+
+  deploy(world, random) {
+    if (random.chance(0.7)) merge(world, random, 'is a chore');
+    nowOrAt(world, random, /a walk/, () => deploy(world, random));
+  },
+
+  redeploy: withOne(
+    ({ journal }) => journal.filter(({ kind }) => kind === 'deploy'),
+    (world, random, { commit }) => nowOrAt(world, random, /a walk/, () => deploy(world, random, commit)),
+  ),
+
+  sweep(world) {
+    world.record('step', 'the clock calls');
+    world.queue.track(world.tick());
+  },
+
+  async night(world) {
+    await world.clock.sleep(24 * HOUR - ((Date.now() - 1.6 * HOUR) % (24 * HOUR)));
+    world.record('night', 'night falls');
+    world.queue.track(world.tick());
+  },
+
+  edit: withOne(teamIssues, (world, random, issue) => {
+    const previous = issue.description;
+    const rewrites = random.chance(0.6);
+    issue.description = rewrites
+      ? describe(issue, random, random.pick(['a', 'c', 'ac']))
+      : `More.\n\n${previous}`;
+    const now = featuresIn(issue.description);
+    const fate = world.announce(editPayload(world.gitlab.state, issue, previous));
+    world.record('edit', `${nameOf(issue)} is edited, and asks for ${now}`, {
+      thread: issue,
+      previous,
+      fate,
+    });
+  }),
+
+  byHand: withOne(teamIssues, (world, _, issue) => {
+    world.gitlab.setState(issue, issue.state === 'closed' ? 'opened' : 'closed');
+    world.record('by hand', `${nameOf(issue)} is ${issue.state} by hand`, { thread: issue });
+  }),
+
+  ask: withOne(teamIssues, (world, random, issue) =>
+    comment(world, issue, users.developer, random.pick(['prove', 'prove', 'retire', 'accept Seen it'])),
+  ),
+
+  steer: withOne(teamIssues, (world, random, issue) => {
+    const words = random.weighted({ pause: 1, 'pause 2h': 1, resume: 2, rollback: 3, 'rollback undo': 3 });
+    comment(world, issue, users.developer, words);
+  }),
+
+  meddle: withOne(teamIssues, (world, random, issue) => {
+    const author = random.pick([users.bot, users.bot, users.reporter, users.outsider]);
+    comment(world, issue, author, random.pick(['prove', 'retire', 'accept It is fine', 'pause', 'rollback']));
+  }),
+
+  stray: withOne(teamIssues, (world, random, issue) => {
+    const { state } = world.gitlab;
+    const command = notePayload(state, issue, addNote(state, issue, users.developer, 'A remark'));
+    const payload = random.pick([
+      command,
+      { ...editPayload(state, issue, ''), project: { id: 7, path_with_namespace: 'other/project' } },
+      { object_kind: 'wiki_page', project: state.project },
+      {
+        object_kind: 'deployment',
+        project: state.project,
+        status: 'success',
+        deployment_id: 9,
+        environment: 'qa',
+      },
+    ]);
+    world.record('stray', `a ${payload.object_kind} webhook that is not for us`, {
+      fate: world.announce(payload),
+    });
+  }),
+
+  pipeline: withOne(openFixes, (world, random, fix) => {
+    const outcome = random.weighted({ green: 9, red: 1, unscanned: 1, unsafe: 1 });
+    world.announce(world.gitlab.test(fix, pipelines[outcome]));
+    world.record('pipeline', `the pipeline of ${nameOf(fix)} is ${outcome}`, { commit: fix.sha, outcome });
+  }),
+
+  push: withOne(openFixes, (world, random, fix) =>
+    nowOrAt(world, random, /POST .*merge_requests.*notes/, () => {
+      const { state } = world.gitlab;
+      if (fix.state !== 'opened') return;
+      push(state, fix.source_branch, state.repository.commit('Mine', [fix.sha], { 'src/more.js': fix.sha }));
+      world.record('step', `somebody pushes to ${nameOf(fix)}`);
+    }),
+  ),
+
+  settleFix: withOne(openFixes, (world, random, fix) => {
+    if (random.chance(0.5)) accept(world.gitlab.state, fix);
+    else fix.state = 'closed';
+    world.record('step', `${nameOf(fix)} is ${fix.state} by hand`);
+  }),
+
+  moveTraffic(world, random) {
+    const { service } = world.cloudRun;
+    nowOrAt(world, random, /PATCH traffic/, () => {
+      const revision = random.chance(0.5) ? random.pick(service.revisions).name : undefined;
+      const tags = service.state.traffic.filter(({ percent }) => percent === 0);
+      service.setTraffic([{ revision, percent: 100 }, ...tags]);
+      world.record('their move', `somebody moves traffic to ${revision ?? 'latest'}`, {
+        to: revision ?? 'latest',
+      });
+    });
+  },
+};
+
+export const mishaps = {
+  /** One for each feature at most, since a check that fails twice has failed. */
+  glitch: withOne(
+    (world) => features(world).filter((one) => !world.journal.some(({ glitched }) => glitched === one)),
+    (world, random, feature) => {
+      const fault = random.pick(['failed', 'failed', 'not_checked', 'no answer']);
+      world.glitches.set(feature, fault);
+      world.record('glitch', `the next walk of ${feature} will give: ${fault}`, { glitched: feature });
+    },
+  ),
+
+  outage(world, random) {
+    const part = random.pick(['GitLab', 'GitLab', 'Cloud Run', 'the site', 'the pager']);
+    const ms = random.pick([20 * SECOND, 3 * MINUTE, 3 * MINUTE, 70 * MINUTE]);
+    nowOrAt(world, random, random.pick([/a walk/, /PATCH traffic/, /PUT/]), () => {
+      world.weather.takeDown(part, ms);
+      world.record('outage', `${part} goes down for ${ms / SECOND} s`);
+    });
+  },
+};
