@@ -56,7 +56,8 @@ export function mergeRequestsApi(state: State): Hono {
     .get('/:number/diffs', (context) => paged(context, diffsOf(inPath(context)).slice(0, MAX_FILES)))
     .get('/:number/commits', (context) => paged(context, commitsOf(state, inPath(context)).reverse()))
     .get('/:number/closes_issues', (context) => {
-      const closed = state.issues.filter(({ iid }) => inPath(context).closes.includes(iid));
+      const { closes } = inPath(context);
+      const closed = state.issues.filter(({ iid }) => closes.includes(iid));
       return paged(
         context,
         closed.map((issue) => issueJson(state, issue)),
