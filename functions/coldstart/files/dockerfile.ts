@@ -4,7 +4,7 @@ import { services } from '../services.ts';
 import { quoted, rootSettings, toolCommands } from './script.ts';
 
 /** What needs a running service, and so can't be done while an image is built. */
-const atStart = /migrat|\bseed|createdb|\bdb[: ]|alembic/;
+const atStart = /migrat|\bseed|create(db|user)|(init|sync)-?db|loaddata|\bdb[: ]|alembic/;
 
 const HEADER = '# Written by Cold Start from the setup that it verified. It is a development image.';
 

@@ -1,6 +1,6 @@
-import { parse } from 'shell-quote';
 import type { SetupStep } from '../../../shared/coldstart/plan.ts';
 import type { Project } from './project.ts';
+import { commandsOn, wordsOf } from './shell.ts';
 
 export type Purpose = 'install' | 'prepare' | Exclude<SetupStep['kind'], 'setup'>;
 export type Reading = { purpose: Purpose } | { leftOut: string };
@@ -8,7 +8,7 @@ export type Reading = { purpose: Purpose } | { leftOut: string };
 /** Most such lines are no commands at all, but output or code in a block with no language. */
 export const UNKNOWN = 'is no command that we know';
 
-const CONSUMERS = 'is for users of the package';
+export const CONSUMERS = 'is for users of the package';
 const HARMFUL = 'publishes, deploys or destroys';
 const BESIDE = 'is not part of setting up';
 
@@ -17,7 +17,7 @@ const harmfulName =
 const harmfulCommand =
   /\b(npm|yarn|pnpm|lerna|changeset|poetry|uv|flit|hatch|vsce) (un)?publish\b|\b(git|docker) push\b|\btwine\b|setup\.py .*\b(upload|register)\b|--force-reset|\bdown (-v|--volumes)|\bgit (reset|clean)\b|(^|[\s;&|(@])-?(surge|rsync|az|fly|pulumi|cdk|semantic-release|release-it|gh-pages|vercel|netlify|heroku|serverless|terraform|kubectl|helm|gcloud|aws|flyctl|firebase|wrangler|ssh|scp|dropdb|flushall)(\s|$)|\bdrop (database|table)\b|\bmigrate:? ?(reset|fresh)\b|\brm +-\w+ +["']?(\/|~|\$HOME|\.\.)/i;
 const besideName =
-  /(^|[:_-])(lint|format|fmt|prettier|watch|bench(marks?)?|docs?|storybook|clean|e2e|cypress|browsers?|sauce|cov(er(age|alls)?)?|debug|eject|analy[sz]e|commit|version|changelog|ios|android|docker|update|help|fix)($|[:_-])/i;
+  /(^|[:_-])(lint|format|fmt|prettier|watch|bench(marks?)?|docs?|storybook|clean|e2e|cypress|browsers?|sauce|cov(er(age|alls)?)?|debug|eject|analy[sz]e|commit|version|changelog|ios|android|docker|update|help|fix|shell|console|studio|revision)($|[:_-])/i;
 const realData = /(^|[:_-])(prod(uction)?|staging|live|remote)($|[:_-])/i;
 /** An address with a host of its own, which a migration or a test would then write to. */
 const remoteSetting =
@@ -29,37 +29,6 @@ const notATest =
   /^(echo|true|exit|:|eslint|standard|xo|tsc|jshint|prettier|biome|oxlint|stylelint|svelte-check|vue-tsc|ruff|flake8|mypy|black)$/;
 export const placeholder =
   /<[\w -]+>|\byour[-_ ]|[-_]here\b|\/path\/to|\.{3}|…|\bx{3,}\b|\{\{|\s\[[\w -]+\]/i;
-
-/** A line's commands, each as it was typed. */
-export function commandsOn(line: string): string[] {
-  // A step whose failure is hidden would prove nothing.
-  const bare = line
-    .replace(/\s+(#|\/\/)\s[^"']*$/, '')
-    .replace(/\|\| *(true|:|exit 0)$/, '')
-    .trimEnd();
-  const pieces = bare.split(/\s*(?:&&|;)\s*/);
-  const joints = tokensOf(bare).filter(
-    (token) => typeof token === 'object' && 'op' in token && /^(&&|;)$/.test(token.op),
-  );
-  return (pieces.length === joints.length + 1 ? pieces : [bare]).filter(Boolean);
-}
-
-function tokensOf(command: string): ReturnType<typeof parse> {
-  try {
-    return parse(command, (name) => `$${name}`);
-  } catch {
-    return [];
-  }
-}
-
-/** The program and its arguments, less the variables set for it. */
-export function wordsOf(command: string): string[] {
-  const words = tokensOf(command).flatMap((token) =>
-    typeof token === 'string' ? [token] : 'pattern' in token ? [token.pattern] : [],
-  );
-  const first = words.findIndex((word) => !/^\w+=/.test(word));
-  return first < 0 ? [] : words.slice(first);
-}
 
 /** What a documented command is for. Only what we know the purpose of is run. */
 export function readCommand(command: string, project: Project): Reading {
@@ -108,6 +77,10 @@ function readWords([program = '', ...rest]: string[], project: Project): Reading
   if (serverProgram.test(name) || (/^(flask|streamlit|fastapi)$/.test(name) && operands.includes('run')))
     return { purpose: 'server' };
   if (operands.some((word) => harmfulName.test(word)) && name !== 'export') return { leftOut: HARMFUL };
+  if (name === 'flask') return readTask(flaskTask(rest), '', project);
+  if (/^(prisma|knex|alembic)$/.test(name))
+    return operands.some((word) => besideName.test(word)) ? { leftOut: BESIDE } : { purpose: 'prepare' };
+  if (name === 'echo' && operands.at(-1) === '.env') return { purpose: 'prepare' };
   if (name === 'cd')
     return project.names.includes(first.split('/')[0] ?? '') || first === '..'
       ? { purpose: 'prepare' }
@@ -117,11 +90,15 @@ function readWords([program = '', ...rest]: string[], project: Project): Reading
     return first.endsWith('/bin/activate') || first === '.env'
       ? { purpose: 'prepare' }
       : { leftOut: UNKNOWN };
-  const prepares = /^(export|mkdir|touch|chmod|virtualenv|tsc|prisma|knex|alembic|flask|createdb)$/.test(
-    name,
-  );
+  const prepares = /^(export|mkdir|touch|chmod|virtualenv|tsc|createdb|createuser)$/.test(name);
   return prepares ? { purpose: 'prepare' } : { leftOut: UNKNOWN };
 }
+
+/** Such as "db:upgrade". */
+const flaskTask = (rest: string[]) =>
+  rest
+    .filter((word, at) => !word.startsWith('-') && !/^(--app|-A|--env-file|-e)$/.test(rest[at - 1] ?? ''))
+    .join(':');
 
 const exists = (path: string, { names }: Project) =>
   names.includes(path.replace(/^\.\//, '').split('/')[0] ?? '');
@@ -177,7 +154,7 @@ function readTask(name: string, body: string, { texts }: Project): Reading {
     return { purpose: 'server' };
   if (/^(install|init|deps|bootstrap)$/.test(name)) return { purpose: 'install' };
   const prepares =
-    /(^|[:_-])(all|build|compile|bundle|set-?up|prepare|gen(erate)?|codegen|(make)?migrat(e|ions?)|seed|db|init|venv)($|[:_-])/;
+    /(^|[:_-])(all|build|compile|bundle|set-?up|prepare|gen(erate)?|codegen|(make)?migrat(e|ions?)|seed|(create|init|sync)?db|init|venv|loaddata|collectstatic|compilemessages)($|[:_-])/;
   if (realData.test(name) && /db|seed|migrat/.test(name)) return { leftOut: HARMFUL };
   return prepares.test(name) ? { purpose: 'prepare' } : { leftOut: BESIDE };
 }
@@ -215,6 +192,7 @@ function readFile(path: string, operands: string[], project: Project): Reading {
 
 function readModule([module = '', ...rest]: string[], project: Project): Reading {
   if (module === 'venv') return { purpose: 'prepare' };
+  if (module === 'manage') return readFile('manage.py', rest, project);
   const reading = readWords([module, ...rest], project);
   const isOwn = [module.split('.')[0] ?? '', `${module}.py`].some((name) => project.names.includes(name));
   return 'leftOut' in reading && isOwn && rest.length === 0 && !harmfulName.test(module)
@@ -226,7 +204,7 @@ function readPipInstall(rest: string[], project: Project): Reading {
   const operands = rest.filter((word) => !word.startsWith('-')).slice(1);
   if (
     rest.some((word) => /^(-r|--requirement|--group)/.test(word)) ||
-    operands.some((word) => word.startsWith('.'))
+    operands.some((word) => word.startsWith('.') || (word.includes('/') && exists(word, project)))
   )
     return { purpose: 'install' };
   const areTools = operands.every(

@@ -1,8 +1,9 @@
 import { parseEnv } from 'node:util';
 import { type Setup, systemPackage } from '../../../shared/coldstart/plan.ts';
 import { servicesNamedIn } from '../services.ts';
-import { commandsOn, wordsOf } from './commands.ts';
+import type { DocLine } from './document.ts';
 import { isAboutSetup, type Project, yamlScalars } from './project.ts';
+import { commandsOn, wordsOf } from './shell.ts';
 import { ciName, composeName, filesNamed, sampleEnvName } from './snapshot.ts';
 
 /** Each name once, with its first source. */
@@ -15,14 +16,27 @@ const sampleVariables = (project: Project) =>
     Object.entries(parseEnv(text)).map(([name, value = '']) => ({ name, value, source })),
   );
 
+/** The command or sentences of a line that ask for whatever service they name. */
+function askingParts(line: DocLine): string[] {
+  const { text, isCommand, headings } = line;
+  if (isCommand)
+    return /^(sudo +)?(docker|podman|brew|systemctl|service|redis-server|mongod|createdb)\b/.test(text)
+      ? [text]
+      : [];
+  // Elsewhere, a service is one of several that the project can be told to use.
+  if (headings.length > 0 && !isAboutSetup(line)) return [];
+  const isListed = headings.some((heading) => /requirements|prereq/i.test(heading));
+  return text
+    .split(/(?<!e\.g)\. /)
+    .filter(
+      (sentence) =>
+        (isListed || /\b(needs?|requires?|must|make sure|ensure|running|start)\b/i.test(sentence)) &&
+        !/\b(no|not|optional(ly)?|without|if|such as|e\.g)\b|n't|^to use\b/i.test(sentence),
+    );
+}
+
 export function servicesOf(project: Project): Setup['services'] {
-  const documented = project.docs.filter(({ text, isCommand, headings }) => {
-    if (isCommand)
-      return /^(sudo +)?(docker|podman|brew|systemctl|service|redis-server|mongod|createdb)\b/.test(text);
-    const isListed = headings.some((heading) => /requirements|prereq/i.test(heading));
-    const isAsked = /\b(needs?|requires?|must|make sure|ensure|running|start)\b/i.test(text);
-    return (isListed || isAsked) && !/\b(no|not|optional(ly)?|without|if|such as|e\.g)\b|n't/i.test(text);
-  });
+  const documented = project.docs.flatMap((line) => askingParts(line).map((text) => ({ ...line, text })));
   const configured = [...filesNamed(project, composeName), ...filesNamed(project, ciName)].flatMap(
     ([source, text]) =>
       yamlScalars(text)
@@ -46,7 +60,7 @@ export function variablesOf(project: Project): Setup['variables'] {
     const { text, source, isCommand, headings } = line;
     const speaksOfThem = /\b(env(ironment)?|variables?|set|export)\b/i.test([text, ...headings].join(' '));
     const pattern = isCommand
-      ? /^(?:export +)?([A-Z][A-Z\d_]+)=/g
+      ? /(?:^export +)?([A-Z][A-Z\d_]+)=(?:"[^"]*"|'[^']*'|\S)* */gy
       : /`\$?([A-Z][A-Z\d]*_[A-Z\d_]+|PORT)(?:=[^`]*)?`/g;
     if (!isCommand && !(speaksOfThem && isAboutSetup(line))) return [];
     return [...text.matchAll(pattern)].map(([, name = '']) => ({ name, source }));

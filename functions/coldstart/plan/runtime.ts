@@ -1,7 +1,8 @@
 import semver from 'semver';
 import { INFERRED, type Runtime } from '../../../shared/coldstart/plan.ts';
 import { BadInput } from '../../../shared/input/problem.ts';
-import { isAboutSetup, type Project, yamlScalars } from './project.ts';
+import { type Bound, boundsIn } from './bounds.ts';
+import { type Project, yamlScalars } from './project.ts';
 import { ciName, filesNamed, manifestName } from './snapshot.ts';
 
 type Name = Runtime['name'];
@@ -53,26 +54,20 @@ function versionIn(name: Name, written: string): string | undefined {
   return /(?<![\d.])(0\.\d{1,2}|[1-9]\d?)(?!\d)/.exec(written)?.[1];
 }
 
-const inProse: Record<Name, RegExp> = {
-  node: /\b(?:node(?:\.?js)?(?: versions?| at least| lts)?[ :@|(>=≥^~-]{0,24}v?|nvm (?:use|install) v?)(\d{1,2}(?:\.\d+)?|lts\/[a-z]+)\b/i,
-  python:
-    /\b(?:python(?: versions?| at least)?[ :@|(>=≥^~-]{0,24}v?|pyenv (?:install|local) )([23]\.\d{1,2})\b/i,
-};
-const asksFor =
-  /requir|\bneeds?\b|\binstall|make sure|ensure|\bor (later|newer|higher|above)|\d\+|>=|^(nvm|pyenv) /i;
-const speaksOfOthers =
-  /\b(no longer|end.of.life|EOL|not support|unsupported|dropped|deprecated|older|prior|before|below|earlier|if you|only|for example|won't|doesn't|does not)\b|</i;
+/** The least that a document asks for. Where it gives only a ceiling, the newest release under that. */
+function versionWithin(name: Name, bounds: Bound[]): string {
+  const range = bounds.map(({ sign, version }) => sign + version).join(' ');
+  const floor = bounds.find(({ sign }) => !sign.startsWith('<'));
+  if (floor && floor.sign !== '>') return floor.version;
+  const allowed = releasesIn(name, range);
+  return (floor ? allowed[0] : allowed.at(-1)) ?? '';
+}
 
 /** Every version that a document or a version file tells people to use. */
 export function statedVersions(project: Project, name: Name): Claim[] {
   const documented = project.docs.flatMap((line) => {
-    const words = line.text
-      .slice(0, 500)
-      .replace(/!\[[^\]]*\]|\]\([^)]*\)|\]\[[^\]]*\]|https?:\S+|[*`[\]]/g, '');
-    const clause =
-      words.split(/[.;] |, and /).find((one) => inProse[name].test(one) && !speaksOfOthers.test(one)) ?? '';
-    const isClaim = isAboutSetup(line) || asksFor.test(clause);
-    return isClaim ? [[line.source, inProse[name].exec(clause)?.[1] ?? '']] : [];
+    const bounds = boundsIn(line, name);
+    return bounds.length > 0 ? [[line.source, versionWithin(name, bounds)]] : [];
   });
   const own = name === 'node' ? /^\.(nvmrc|node-version)$/ : /^(\.python-version|runtime\.txt)$/;
   const filed = filesNamed(project, manifestName).flatMap(([path, text]) => {
@@ -92,16 +87,17 @@ export function compareVersions(a: string, b: string): number {
   return a.localeCompare(b, 'en', { numeric: true });
 }
 
-/** The newest that the project's own CI runs on. */
+/** The newest that the project's own CI runs on and its manifest allows. */
 function testedVersion(project: Project, name: Name): Claim[] {
   const key = name === 'node' ? /^node([-_]?(js|version))?$/i : /^python([-_]?version)?$/i;
+  const allowed = manifestReleases(project, name)?.allowed ?? releases[name];
   const claims = filesNamed(project, ciName).flatMap(([source, text]) =>
     yamlScalars(text).flatMap(({ keys, value }) => {
       const written = key.test(keys.at(-1) ?? '')
         ? value
         : keys.includes('image') && value.split(`${name}:`)[1];
       const version = written && /^v?\d/.test(written) && versionIn(name, written);
-      return version && releases[name].includes(version) ? [{ version, source }] : [];
+      return version && allowed.includes(version) ? [{ version, source }] : [];
     }),
   );
   return claims.sort((a, b) => compareVersions(b.version, a.version)).slice(0, 1);
@@ -118,8 +114,10 @@ export function releasesIn(name: Name, range: string): string[] {
   return releases[name].filter((release) => semver.intersects(npmRange, `${release}.x`));
 }
 
-/** The oldest release that the manifest promises to run on, which is the promise most likely to be broken. */
-function allowedVersion({ node, pyproject, setupCfg, texts }: Project, name: Name): Claim[] {
+function manifestReleases(
+  { node, pyproject, setupCfg, texts }: Project,
+  name: Name,
+): { allowed: string[]; source: string } | undefined {
   const ranges =
     name === 'node'
       ? { 'package.json': node?.engines.node }
@@ -129,16 +127,18 @@ function allowedVersion({ node, pyproject, setupCfg, texts }: Project, name: Nam
           'setup.cfg': setupCfg?.options.python_requires,
           'setup.py': /python_requires\s*=\s*["']([^"']+)/.exec(texts.get('setup.py') ?? '')?.[1],
         };
-  return Object.entries(ranges).flatMap(([source, range]) => {
-    const allowed = range ? releasesIn(name, range) : [];
-    const [oldest] = allowed;
-    if (!oldest) return [];
-    // A range that shuts out no release says nothing of which to use.
-    return [
-      {
-        version: oldest === releases[name][0] && allowed.includes(usual[name]) ? usual[name] : oldest,
-        source,
-      },
-    ];
-  });
+  return Object.entries(ranges)
+    .map(([source, range]) => ({ source, allowed: range ? releasesIn(name, range) : [] }))
+    .find(({ allowed }) => allowed.length > 0);
+}
+
+/** The oldest release that the manifest promises to run on, which is the promise most likely to be broken. */
+function allowedVersion(project: Project, name: Name): Claim[] {
+  const { allowed = [], source = '' } = manifestReleases(project, name) ?? {};
+  // A floor that shuts out no release says nothing of which to use.
+  const version =
+    allowed[0] === releases[name][0]
+      ? allowed.findLast((release) => compareVersions(release, usual[name]) <= 0)
+      : allowed[0];
+  return version ? [{ version, source }] : [];
 }

@@ -16,7 +16,7 @@ export const readmeName = /^readme(\.(md|markdown|rst|txt))?$/i;
 export const guideName = /(^|\/)(contributing|development|hacking|install)(\.(md|markdown|rst|txt))?$/i;
 export const ciName = /^(\.gitlab-ci|\.travis|\.github\/workflows\/[^/]+)\.ya?ml$/;
 export const composeName = /^(docker-)?compose\.ya?ml$/;
-export const sampleEnvName = /^(\.env[.-](example|sample|template|dist)|(example|sample)\.env)$/;
+export const sampleEnvName = /^(\.env[.-](example|sample|template|dist)|\.?(example|sample)\.env)$/;
 export const manifestName =
   /^(package\.json|pyproject\.toml|setup\.(py|cfg)|Pipfile|[\w-]*requirements[\w-]*\.txt|\.(nvmrc|node-version|python-version|tool-versions)|runtime\.txt)$/;
 

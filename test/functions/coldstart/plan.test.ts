@@ -95,6 +95,18 @@ test.each([
   ['asdf', '', { '.tool-versions': 'ruby 3.1\nnodejs 16.2.0\n' }, '16 .tool-versions'],
   ['the newest in CI', '', { '.travis.yml': 'node_js: [0.10, 12, 10, 13]' }, '12 .travis.yml'],
   [
+    'the newest under a ceiling',
+    '',
+    { 'package.json': manifest({}, { engines: { node: '<18' } }) },
+    '16 package.json',
+  ],
+  [
+    'not one in CI that the manifest forbids',
+    '',
+    { '.travis.yml': 'node_js: 18', 'package.json': manifest({}, { engines: { node: '22.7.0' } }) },
+    '22 package.json',
+  ],
+  [
     'the oldest that is promised',
     '',
     { 'package.json': manifest({}, { engines: { node: '^18.2 || >=20' } }) },
@@ -103,6 +115,127 @@ test.each([
 ])('the runtime: %s', async (_, needs, files, expected) => {
   const { runtime } = await node(readme(needs), files);
   expect(`${runtime.version} ${runtime.source}`).toBe(expected);
+});
+
+test.each(
+  Object.entries({
+    14: [
+      'Node >=14 <18',
+      'Node <18, >=14',
+      'Node 14 - 18',
+      'Node 14 to 18',
+      'Node between 14 and 18',
+      'Node 14, 16 or 18',
+    ],
+    16: [
+      ...[
+        'Node >= 16',
+        'Node ≥ v16',
+        'Node 16+',
+        'Node.js 16.x or later',
+        'At least Node 16',
+        'Node > 16.2',
+        '<b>Node 16</b>',
+      ],
+      ...[
+        'Node > 14 and < 18',
+        'Node < 18',
+        'Requires Node <= 16',
+        'You need Node 16 or earlier.',
+        'Use Node older than 18.',
+      ],
+      ...[
+        'Node no older than 16',
+        'Node 16 and above',
+        'The only prerequisite is [Node.js](a) (version 16 or above).',
+      ],
+    ],
+    18: [
+      'Node > 16',
+      'Node &gt; 16',
+      'Node `>16`',
+      'Node newer than 16',
+      'A version higher than Node 16',
+      'Node above v16',
+    ],
+    24: [
+      'On Node < 18, install a polyfill.',
+      'Node < 18 is not supported.',
+      'For Node 12 or older, use version 2.',
+      'It does not run on Node > 16.',
+    ],
+    3.8: ['Python >= 3.8, < 3.12', 'Python 3.8+', 'Python > 3.8.1', 'Python 3.8-3.11', 'Python == 3.8'],
+    3.9: ['Python > 3.8', 'Requires Python < 3.10'],
+  }).flatMap(([version, all]) => all.map((needs) => [needs, version])),
+)('"%s" means %s', async (needs, version) => {
+  const file = needs.includes('Python') ? 'app.py' : 'app.js';
+  expect((await planOf({ 'README.md': readme(needs), [file]: '' })).runtime.version).toBe(version);
+});
+
+test('every documented command is either a step or left out, with the reason', async () => {
+  const { runs, leftOut } = await node(
+    readme('', 'npm ci', 'npm install', 'yarn', 'npm test', 'npx jest', 'npm test', 'export A=1'),
+  );
+  expect([runs, leftOut.map(({ run, source, why }) => `${source} ${run} ${why}`)]).toEqual([
+    ['npm ci', 'npm test'],
+    [
+      'README.md:9 npm install is an alternative to "npm ci"',
+      'README.md:10 yarn is an alternative to npm',
+      'README.md:12 npx jest is an alternative to "npm test"',
+      'README.md:14 export A=1 has no step after it',
+    ],
+  ]);
+});
+
+test("what follows a move into a new project is not this project's setup", async () => {
+  const text = `${readme('', 'app new /tmp/shop && cd /tmp/shop', 'npm install', 'npm start')}\n## Tests\n\n${fenced('npm ci')}`;
+  expect((await node(text)).runs).toEqual(['npm ci', 'npm test']);
+  const cloned = readme(
+    '',
+    'mkdir work',
+    'cd work',
+    'git clone https://example.invalid/app',
+    'cd app',
+    'npm ci',
+  );
+  expect((await node(cloned)).runs).toEqual(['mkdir work', 'npm ci', 'npm test']);
+});
+
+test.each([
+  ['python -m manage migrate', 'setup'],
+  ['python manage.py createdb', 'setup'],
+  ['python manage.py loaddata rooms', 'setup'],
+  ['python manage.py createsuperuser', undefined],
+  ['flask --app shop init-db', 'setup'],
+  ['flask db upgrade', 'setup'],
+  ['flask test', 'test'],
+  ['flask shell', undefined],
+  ['npx prisma studio', undefined],
+  ['pip install parts/shop', 'setup'],
+  ['echo MODE=dev >> .env', 'setup'],
+])("an application's %s is %s", async (command, kind) => {
+  const { steps } = await planOf({
+    'README.md': readme('', command),
+    'manage.py': '',
+    'parts/shop/a.py': '',
+  });
+  expect(steps.find(({ run }) => run === command)?.kind).toBe(kind);
+});
+
+test("a manager's shell becomes its environment, and pip counts when Python runs it", async () => {
+  const files = { 'poetry.lock': '', 'app.py': '' };
+  expect(
+    (await planOf({ ...files, 'README.md': readme('', 'poetry install', 'poetry shell', 'pytest') })).runs,
+  ).toEqual(['poetry install', 'source "$(poetry run printenv VIRTUAL_ENV)/bin/activate"', 'pytest']);
+  const plan = await planOf({ ...files, 'README.md': readme('', 'python3 -m pip install -e .') });
+  expect(plan.package_manager.name).toBe('pip');
+});
+
+test('a service is needed where the setup asks for it, and an export names all its variables', async () => {
+  const { services, variables } = await node(
+    `${readme('Have Redis running. If not, it waits.', 'export ONE="A B=1" TWO=2', 'npm test')}\n## Storage\n\nMongoDB must be running.`,
+  );
+  expect([...services, ...variables].map(({ name }) => name)).toEqual(['redis', 'ONE', 'TWO']);
 });
 
 test('a README gives the same plan however it is saved', async () => {
