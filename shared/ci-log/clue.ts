@@ -5,10 +5,14 @@ export type CauseKind =
 export const strength = {
   /** Output that looks like a failure and is none. */
   none: 0,
+  /** A word such as "failed". */
   hint: 2,
+  lastWords: 4,
   error: 5,
   likely: 7,
+  /** A test's name in a list of failures. */
   listed: 8,
+  /** A tool's own form for explaining a failure. */
   report: 9.5,
   /** The runner's own word. */
   verdict: 14,
@@ -27,9 +31,11 @@ export interface Clue {
   lead?: RegExp;
   /** One of the next few lines must be like this. */
   next?: RegExp;
+  /** The line above must be like this. */
+  after?: RegExp;
 }
 
-export type Row = [head: RegExp, extent?: Pick<Clue, 'until' | 'more' | 'lead' | 'next'>];
+export type Row = [head: RegExp, extent?: Pick<Clue, 'until' | 'more' | 'lead' | 'next' | 'after'>];
 
 export const clues = (kind: CauseKind, strength: number, rows: Row[]): Clue[] =>
   rows.map(([head, extent]) => ({ kind, strength, head, ...extent }));

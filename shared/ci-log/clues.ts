@@ -17,7 +17,7 @@ export const harmless = anyOf(
   /^\s*(?:[✓✔√○↓]|ok\b|PASS|SKIP|XFAIL|--- (?:PASS|SKIP)|=== RUN|\[\+\]|\[ +(?:OK|RUN) +\]|# Subtest|Passed )/,
   /(?:\.\.\.? ?| )(?:ok|OK|PASSED|SKIPPED|XFAIL)(?: +\[ *\d+%\]| +\d+ ms.*| \(.*\))?$/,
   /^\W{0,4}(?:npm (?:WARN|warn|notice|info|http)|(?:warn(?:ing)?|WARN(?:ING)?|Warning(?!, treated)|info|INFO|debug|DEBUG|W(?=:))\b(?!: Retrying \(Retry\(total=0))/,
-  /^(?:checking |-- (?:Looking|Performing|Check|Could NOT)|Download|Compiling |\+ |> \S+@|Test Case .* (?:passed|started))/,
+  /^(?:checking |-- (?:Looking|Performing|Check|Could NOT)|Download|Compiling |Wrote |\+ |> \S+@|Test Case .* (?:passed|started))/,
   /\(ignored\)$|Deprecation\w*Warning/,
 );
 
@@ -25,11 +25,12 @@ export const harmless = anyOf(
 // biome-ignore format: a table reads best with a row a line
 export const wrapUp = anyOf(
   /^npm (?:ERR!|error)(?:$| +(?:code (?:ELIFECYCLE|\d)|errno |path |command |workspace |location |Lifecycle |Exit status|Failed at|Test failed|This is (?:prob|most)|A complete log|\/|\S+@\S+ \S+: `|Linux |Darwin |argv |node v|npm +v|Run "npm help))/,
+  /^npm ERR! (?:Please include|Make sure you|If you do,|not with npm|Tell the author|You can get|Or if that|There is likely| {4})/,
   /^(?:error Command failed|info Visit |\W{0,3}ELIFECYCLE|error: script ".*" exited|ERROR: "\S+" exited with|Node\.js v\d|\W{0,3}ERR_PNPM_RECURSIVE)/,
   /^(?:g?make(?:\[\d+\])?: (?:\*\*\* (?:\[|Waiting)|Leaving|Target)|\S+: recipe for target|ninja: build stopped|collect2: |\d+ errors? generated|compilation terminated|cc1\w*: )/,
   /^(?:error: (?:[Cc]ould not compile|aborting due|build failed|test failed)|To learn more|For more information|FAIL$|FAIL\t|exit status \d|failures:$|test result: )/,
-  /^(?:\[(?:ERROR|error|INFO)\] ?(?:$|-{9}|BUILD FAIL|-> \[Help|To see the full|Re-run Maven|For more inf|\[Help|After correcting| +mvn |Total time|\w+ errors? found)|(?:BUILD|Build) FAILED|FAILURE: Build|\* Try:|Run with --|\* Get more|\*\* [A-Z ]+ FAILED \*\*)/,
-  /^(?:\(See full trace|Tasks: TOP|Execution halted|ERROR: InvocationError|Aborted due to warnings|FAILED \(\w+=|FAILURES!|ERRORS!|Result: FAIL| {2}Use --trace|={3,} .* ={3,}$|⎯)/,
+  /^(?:\[(?:ERROR|error|INFO)\] ?(?:$|-{9}|BUILD FAIL|-> \[Help|To see the full|Re-run Maven|For more inf|\[Help|After correcting| +mvn |Total time|\w+ errors? found)|(?:BUILD|Build) FAILED|FAILURE: Build|\* Try:|Run with --|\* Get more|\*\* [A-Z ]+ FAILED \*\*|\*+ Failed \*+$)/,
+  /^(?:\(See full trace|Tasks: TOP|Total time: |_+ summary _|Execution halted|ERROR: InvocationError|Aborted due to warnings|FAILED \(\w+=|FAILURES!|ERRORS!|Result: FAIL| {2}Use --trace|={3,} .* ={3,}$|⎯)/,
   /^\s*(?:(?:Tests?|Test (?:Suites|Files)|Snapshots):? +\d|\d+ (?:failing|passing|pending)\b|✖ \d+ problem|[×✖] Some errors were emitted|Found \d+ error|[ℹ#] (?:tests|suites|pass|fail|cancelled|skipped|todo|duration_ms) \d)/,
   /^(?:The command ".*" (?:failed|exited)|Done\. Your build|Your build has been stopped|ERROR: Job failed: (?:exit|command terminated)|Cleaning up project|COLDSTART )/,
 );
@@ -38,7 +39,7 @@ export const wrapUp = anyOf(
 // biome-ignore format: a table reads best with a row a line
 export const echo = anyOf(
   /(?:[Ee]xit(?:ed)?(?: with)?(?: error| exit)? (?:code|status|value)|non-zero (?:exit|code|status)|returned (?:exit|error) code|[Ee]xited with \d|did not complete successfully)/,
-  /(?:[Tt]ests?|subtests?|[Bb]uild|[Cc]ompilation|[Cc]ommand|[Tt]ask "\S{1,60}") (?:has |have )?failed|There (?:were|are) (?:failing tests|test failures)|One or more (?:errors|tests)|See (?:above|the (?:log|report))|Execution failed for task|Tests unsuccessful|errored after/,
+  /(?:[Tt]ests?|subtests?|[Bb]uild|[Cc]ompilation|[Cc]ommands?|[Tt]ask "\S{1,60}") (?:has |have )?failed|There (?:were|are) (?:failing tests|test failures)|One or more (?:errors|tests)|See (?:above|the (?:log|report))|Execution failed for task|Tests unsuccessful|errored after/,
 );
 
 const noFailures =
@@ -54,11 +55,15 @@ const all = [
 const isExact = (clue: Clue) => clue.strength > strength.listed || clue.strength === strength.none;
 const [exact, vague] = [all.filter(isExact), all.filter((clue) => !isExact(clue))];
 
-/** The clue that a line is. `following` gives the next few lines; without it, they are taken on trust. */
-export function clueIn(text: string, following?: () => string[]): Clue | undefined {
+/** The clue that a line is. Without `around`, the lines below it are taken on trust. */
+export function clueIn(text: string, around?: { above: string; below: () => string[] }): Clue | undefined {
   if (!text || wrapUp.test(text)) return undefined;
-  const fits = (line: string) => (clue: Clue) =>
-    clue.head.test(line) && (!clue.next || !following || following().some((below) => clue.next?.test(below)));
+  const fits =
+    (line: string) =>
+    ({ head, after, next }: Clue) =>
+      head.test(line) &&
+      (!after || after.test(around?.above ?? '')) &&
+      (!next || !around || around.below().some((below) => next.test(below)));
   const found = exact.find(fits(text));
   if (found || harmless.test(text)) return found;
   return vague.find(fits(text.replace(noFailures, '')));

@@ -22,7 +22,9 @@ const detail =
   /^\s*(?:at \S|from \S+:\d|File "|#\d+ |\d+ *[|+]|\||> *\d+ ?\||\d+ {2}|[\^~]+$|\.\.\. \d+ more|Caused by|Stack [Tt]race|stack traceback|(?:note|help|hint): |[Ee]xpected\b|[Aa]ctual\b|Received\b|Require stack|- \/|\S+:\d+:in |[}\]]$)/;
 const caret = /^\s*[\^~]+$/;
 const pass = /^\s*(?:[✓✔√]|PASS |ok \d)/;
-const runnersOwn = /^(?:The command "|ERROR: Job failed|COLDSTART )/;
+/** The tool has ended, and whatever ran it is speaking. */
+const caller =
+  /^(?:The command "|ERROR: Job failed|COLDSTART |g?make(?:\[\d+\])?: \*\*\* \[|error Command failed)/;
 const indentOf = (text: string) => text.replaceAll('\t', '    ').search(/\S/);
 const isRule = (text = '') => /^[\s=_⎯━-]*$/.test(text);
 const isCode = ({ kind }: Clue) => kind === 'compile' || kind === 'lint';
@@ -30,7 +32,8 @@ const isReport = (clue?: Clue) =>
   clue && (clue.strength === strength.report || (isCode(clue) && clue.strength > 0));
 
 const below = (rows: Rows, at: number) => rows.slice(at + 1, at + 1 + LOOKAHEAD).map((text) => text ?? '');
-const clueAt = (rows: Rows, at: number) => clueIn(rows[at] ?? '', () => below(rows, at));
+const clueAt = (rows: Rows, at: number) =>
+  clueIn(rows[at] ?? '', { above: rows[at - 1] ?? '', below: () => below(rows, at) });
 
 export function passagesIn(rows: Rows): Passage[] {
   const passages: Passage[] = [];
@@ -69,7 +72,7 @@ function endOf(rows: Rows, head: number, clue: Clue): number {
   let last = head;
   for (let at = head + 1; at < head + MAX_BODY; at++) {
     const text = rows[at];
-    if (text === undefined || clue.until?.test(text) || runnersOwn.test(text)) break;
+    if (text === undefined || clue.until?.test(text) || caller.test(text)) break;
     if (clue.until) last = isRule(text) ? last : at;
     else if (!text) {
       if (at - last > MAX_BLANKS) break;
@@ -86,9 +89,13 @@ function goesOn(rows: Rows, head: number, at: number, clue: Clue): boolean {
   const isBeneath = indentOf(text) > depth || detail.test(text) || caret.test(rows[at + 1] ?? '');
   if (isReport(clue))
     return isBeneath || (clue.kind === 'test' && indentOf(text) < depth && endsInStack(rows, at));
+  if (!isBeneath || (clue.kind === 'test' && clue.strength === strength.none)) return isBeneath;
   // A vague line does not swallow a tool's report, nor what stands apart from it.
-  if (!isBeneath || isReport(clueAt(rows, at))) return false;
-  return clue.strength >= strength.error || (rows[at - 1] !== '' && !harmless.test(text));
+  const inner = clueAt(rows, at);
+  if (isReport(inner) || (inner?.kind === 'test' && inner.strength > clue.strength)) return false;
+  if (clue.strength >= strength.error) return true;
+  const isStronger = clue.strength > strength.none && (inner?.strength ?? 0) >= strength.error;
+  return rows[at - 1] !== '' && !harmless.test(text) && !isStronger;
 }
 
 /** The second line of an assertion's message is not indented, and the stack comes after it. */

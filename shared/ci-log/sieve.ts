@@ -16,8 +16,11 @@ const [MANY_WORDS, FEW_WORDS] = [12, 2];
 const MAX_LANDMARKS = 20;
 const LANDMARK = strength.verdict;
 
-// Both are matched against bytes, so that most lines are never decoded.
+// These are matched against bytes, so that most lines are never decoded.
 const landmark = /(?:[\n\rmK]|\d[OE] )\$ |COLDSTART |" (?:failed and )?exited with |Running after[_ ]script/g;
+/** The commonest reports are looked for first, so that no flood of alarming words can crowd them out. */
+const report =
+  /: (?:fatal )?error[: ]|error(?:\[E| TS)|FAIL|Traceback|not ok |Assertion|npm (?:ERR!|error)|panic|___ /g;
 const alarm = new RegExp(
   [
     'err(?:or|!|_)|fa(?:il|tal|ult)|panic|exception|assert|traceback|abort|killed|refused|denied|timed? ?out',
@@ -54,7 +57,7 @@ export class Sieve {
     if (landmarks.length > 0 || this.#openings.size > MAX_OPENINGS) this.#openings.clear();
     const marks = [
       ...landmarks.map(({ index }) => ({ at: index + 1, rank: LANDMARK })),
-      ...this.#alarmsIn(block, text),
+      ...[report, alarm].flatMap((words) => this.#alarmsIn(block, text, words)),
     ];
     const wanted = marks.filter(({ rank }) => rank > this.#floor).sort((a, b) => a.at - b.at);
     if (wanted.length > 0) this.#keep(wanted, block, next);
@@ -66,9 +69,9 @@ export class Sieve {
     return [...byNumber.values()].sort((a, b) => a.line - b.line);
   }
 
-  #alarmsIn(block: Block, text: string): { at: number; rank: number }[] {
+  #alarmsIn(block: Block, text: string, words: RegExp): { at: number; rank: number }[] {
     const found: { at: number; rank: number }[] = [];
-    const search = new RegExp(alarm);
+    const search = new RegExp(words);
     while (found.length < MAX_LOOKS && search.test(text)) {
       const start = text.lastIndexOf('\n', search.lastIndex - 1) + 1;
       const end = text.indexOf('\n', search.lastIndex);

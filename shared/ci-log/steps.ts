@@ -1,4 +1,6 @@
+import { unwrapped } from './clues.ts';
 import type { LogLine } from './lines.ts';
+import type { Rows } from './passages.ts';
 
 /** One command of a job's script and its output. `from` and `to` index the log's lines, and `to` is past the end. */
 export interface Step {
@@ -7,6 +9,13 @@ export interface Step {
   command?: string;
   /** `after` is whatever ran once the job had failed. Without a runner's word, a fate is `unknown`. */
   fate: 'failed' | 'passed' | 'after' | 'unknown';
+}
+
+/** What one command printed: its lines as they were, and as they are matched. */
+export interface Output {
+  step: Step;
+  lines: (LogLine | undefined)[];
+  rows: Rows;
 }
 
 const exitCode = /" (?:failed and )?exited with (\d+)(?: during [\w ]{0,30})?\.$/;
@@ -66,4 +75,23 @@ function reopened(steps: Step[], current: Step, exit: string): Step {
   if (!named || named.fate === 'failed') return current;
   steps.length -= recent.length - at;
   return named;
+}
+
+export function outputOf(step: Step, all: LogLine[]): Output {
+  const lines = all
+    .slice(step.from, step.to)
+    .flatMap((line, at, kept) =>
+      at > 0 && kept[at - 1]?.line !== line.line - 1 ? [undefined, line] : [line],
+    );
+  // The command is no part of its output. Travis quotes all its lines, before and after.
+  const quote = exitCode.test(lines.at(-1)?.text ?? '')
+    ? lines.findLastIndex((line) => line?.text.startsWith('The command "'))
+    : -1;
+  const to = quote >= 0 && lines.length - quote <= quote ? quote : lines.length;
+  const from = step.command === undefined ? 0 : Math.max(lines.length - to, 1);
+  return {
+    step,
+    lines,
+    rows: lines.map((line, at) => line && (at < from || at >= to ? '' : unwrapped(line.text))),
+  };
 }

@@ -12,21 +12,23 @@ export interface Gist {
   at: number;
 }
 
+export type Told = Passage & { gist: Gist };
+
 /** The line that says what went wrong, best first, where a passage's head only says where. */
 // biome-ignore format: a table reads best with a row a line
 const messages = [
   /^E {2,}\S|^\s*╰─▶ /,
-  /^\s*(?:Uncaught |\*\* \()?[\w.:$\\]*(?:Error|Exception)\b(?: \[\w+\])?[:)]\s*\S/,
+  /^\s*(?:Uncaught |\*\* \()?[\w.:$\\]*(?:Error|Exception)\b(?: \[\w+\])?(?:[:)]\s*\S|$)/,
   /^\s*(?:error: +['"]?\w|[×✖] |expect\(|assert(?:ion)? |Failed asserting|Assert\.|[Ee]xpected\b|Failure\/Error)/,
   /^\s*\S+\.go:\d+: \S/,
 ];
 /** Heads that name nothing. */
 const nameless =
-  /^\s*(?:Traceback \(|(?:\d+\) )?(?:Failure|Error):$|\w+ aborted!|\* What went|npm (?:ERR!|error) code |Failed to compile|error during build|Failed tests|Tests in error)/;
+  /Traceback \(|^\s*(?:(?:\d+\) )?(?:Failure|Error):$|\w+ aborted!|\* What went|npm (?:ERR!|error) code |Failed to compile|error during build|Failed tests|Tests in error)/;
 const saysWhere = /[━:]$|ERR_PNPM_\w+$|resolving dependencies$/;
-const filler = /^npm \S+(?: errno| syscall| \w*$|$)|^\s*(?:# +)?at |^[^a-zA-Z]*$/;
+const filler = /^npm \S+(?: errno| syscall| \w*$|$)|^\s*(?:# +)?at |^Traceback|^\s*File "|^[^a-zA-Z]*$/;
 const decoration =
-  /^[\s●✗✕✖×✘╰▶#_=─-]+|^(?:\d+\)|E {2}|not ok \d+ -|npm (?:ERR!|error))\s+|\s\(\d[\d.]* ?m?s\)$| stdout ----$/g;
+  /^[\s●✗✕✖×✘╰▶#_=─-]+|^(?:\d+\)|E {2}|not ok \d+ -|npm (?:ERR!|error))\s+|\s\(\d[\d.]* ?m?s\)$| stdout ----$| Time elapsed: .{0,40}!$/g;
 
 function plain(text = ''): string {
   const words = text.replace(decoration, '').replace(decoration, '').split(/\s+/);
@@ -38,10 +40,8 @@ function plain(text = ''): string {
 
 export function gistOf({ clue, heads: [head = 0, second], from, to }: Passage, rows: Rows): Gist {
   const first = rows[head] ?? '';
-  const [lead, body] = [
-    rows.slice(from, head),
-    rows.slice(head + 1, Math.min(second ?? to, head + MAX_BODY)),
-  ].map((part) => part.map((text) => text ?? '')) as [string[], string[]];
+  const texts = (start: number, end: number) => rows.slice(start, end).map((text) => text ?? '');
+  const [lead, body] = [texts(from, head), texts(head + 1, Math.min(second ?? to, head + MAX_BODY))];
   const isNameless = nameless.test(first);
   if (clue.kind !== 'test' && !isNameless && !saysWhere.test(first)) {
     // ESLint names the file above its list.

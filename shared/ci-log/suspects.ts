@@ -1,22 +1,15 @@
 import { type Clue, strength } from './clue.ts';
-import { echo, harmless, unwrapped, wrapUp } from './clues.ts';
+import { echo, harmless, wrapUp } from './clues.ts';
+import { lastWordsOf } from './last-words.ts';
 import type { LogLine } from './lines.ts';
 import { type Passage, passagesIn, type Rows } from './passages.ts';
 import { shapeOf } from './shape.ts';
-import { type Step, stepsIn } from './steps.ts';
-import { type Gist, gistOf } from './summary.ts';
-
-/** What one command printed: its lines as they were, and as they are matched. */
-export interface Output {
-  step: Step;
-  lines: (LogLine | undefined)[];
-  rows: Rows;
-}
+import { type Output, outputOf, stepsIn } from './steps.ts';
+import { gistOf, type Told } from './summary.ts';
 
 /** A passage that may be why the job failed. */
-export interface Suspect extends Passage {
+export interface Suspect extends Told {
   output: Output;
-  gist: Gist;
   score: number;
 }
 
@@ -28,21 +21,22 @@ const points = {
   lastSaid: 2.5,
   sureMessage: 1.5,
   message: 0.5,
-  laterFailure: -1,
-  routine: -2.5,
+  stack: 0.75,
+  routine: -3,
   echo: -3.5,
+  // By its command's fate
+  laterFailure: -1,
   failed: 0,
   unknown: -2,
   passed: -8,
   after: -10,
 };
-/** When a failed command says nothing that we know, its last words are the best guess. */
-const lastWords: Clue = { kind: 'other', strength: 4, head: /$/ };
-const LAST_WORDS = 10;
 /** An outage that a command outlived by this many lines is not why it failed. */
 const OUTLIVED = 12;
 /** An error that comes more often than this, while the command goes on, is part of its routine. */
 const ROUTINE = 3;
+/** And one that comes more often than this is a flood, wherever it ends. */
+const FLOOD = 20;
 
 /** Likeliest first. */
 export function suspectsIn(lines: LogLine[], isUsual: IsUsual): Suspect[] {
@@ -53,26 +47,15 @@ export function suspectsIn(lines: LogLine[], isUsual: IsUsual): Suspect[] {
       const output = outputOf(step, lines);
       const isFailed = step.fate === 'failed';
       const standing = points[step.fate] + (isFailed && step !== first ? points.laterFailure : 0);
-      return [...suspectsOf(output, isUsual), ...(isFailed ? ending(output, isUsual) : [])].map((suspect) =>
+      const endings = isFailed ? lastWordsOf(output, (text) => isTelling(text, isUsual)) : [];
+      const guesses = endings.map((told) => ({ ...told, output, score: told.clue.strength }));
+      return [...suspectsOf(output, isUsual), ...guesses].map((suspect) =>
         suspect.clue.strength === strength.verdict
           ? { ...suspect, output: { ...output, step: isFailed ? step : (first ?? step) } }
           : { ...suspect, score: suspect.score + standing },
       );
     })
     .sort((a, b) => b.score - a.score);
-}
-
-function outputOf(step: Step, all: LogLine[]): Output {
-  const lines = all
-    .slice(step.from, step.to)
-    .flatMap((line, at, kept) =>
-      at > 0 && kept[at - 1]?.line !== line.line - 1 ? [undefined, line] : [line],
-    );
-  return {
-    step,
-    lines,
-    rows: lines.map((line, at) => line && (at === 0 && step.command ? '' : unwrapped(line.text))),
-  };
 }
 
 const isTelling = (text: string | undefined, isUsual: IsUsual) =>
@@ -86,32 +69,39 @@ function suspectsOf(output: Output, isUsual: IsUsual): Suspect[] {
   );
   if (found.length === 0) return [];
   const remaining = countsToEnd(rows, isUsual);
-  const shapes = found.map(({ gist }) => shapeOf(gist.title + gist.message));
-  const repeats = new Map<string | undefined, number>();
-  for (const shape of shapes) repeats.set(shape, (repeats.get(shape) ?? 0) + 1);
+  const openingAt = (at = 0) =>
+    shapeOf(rows[at]?.slice(0, 200) ?? '')
+      .split(' ', 4)
+      .join(' ');
+  const repeats = new Map<string, number>();
+  for (const opening of found.flatMap(({ heads, gist }) => [gist.at, ...heads.slice(1)].map(openingAt)))
+    repeats.set(opening, (repeats.get(opening) ?? 0) + 1);
 
-  return found.map((passage, at) => {
-    const { gist, to } = passage;
-    const left = remaining[to] ?? 0;
+  return found.map((passage) => {
+    const left = remaining[passage.to] ?? 0;
     const isOutage = passage.clue.kind === 'infrastructure' && passage.clue.strength < strength.verdict;
     const isOutlived = isOutage && (left > OUTLIVED || step.fate !== 'failed');
     const clue: Clue = isOutlived
       ? { ...passage.clue, kind: 'other', strength: strength.error }
       : passage.clue;
-    let score = clue.strength;
-    if (clue.strength < strength.verdict && clue.kind !== 'compile' && echo.test(gist.message || gist.title))
-      score += points.echo;
-    // Of a tool's reports the first counts, since the rest often follow from it. Of vague lines, the last.
-    if (clue.kind === 'test') score += gist.isSure ? points.sureMessage : gist.message ? points.message : 0;
-    else if (clue.kind !== 'compile' && clue.kind !== 'lint') {
-      score += points.lastSaid / (1 + left / 8);
-      if (left > 0 && (repeats.get(shapes[at]) ?? 0) > ROUTINE) score += points.routine;
-    }
+    const score = scoreOf({ ...passage, clue }, rows, left, repeats.get(openingAt(passage.gist.at)) ?? 0);
     return { ...withSurroundings(passage, rows, isUsual), clue, output, score };
   });
 }
 
-type Told = Passage & { gist: Gist };
+/** Of a tool's reports the first counts, since the rest often follow from it. Of vague errors, the last. */
+function scoreOf({ clue, gist }: Told, rows: Rows, left: number, repeats: number): number {
+  if (clue.strength === strength.verdict || clue.kind === 'compile' || clue.kind === 'lint')
+    return clue.strength;
+  const base = clue.strength + (echo.test(gist.message || gist.title) ? points.echo : 0);
+  if (clue.kind === 'test')
+    return base + (gist.isSure ? points.sureMessage : gist.message ? points.message : 0);
+
+  const score =
+    base + points.lastSaid / (1 + left / 8) + (/^\s+at \S/.test(rows[gist.at + 1] ?? '') ? points.stack : 0);
+  if (left > 0) return repeats > ROUTINE ? score + points.routine : score;
+  return repeats > FLOOD && clue.kind === 'other' ? Math.min(score, strength.lastWords + 0.5) : score;
+}
 
 /** The passage from its first line that a passing job lacks, if it has one. */
 function unusual(passage: Passage, rows: Rows, isUsual: IsUsual): Told[] {
@@ -134,7 +124,7 @@ function withOneCause(passages: Told[], rows: Rows): Told[] {
       last?.clue === passage.clue &&
       passage.clue.kind === 'test' &&
       passage.gist.isSure &&
-      /Error|not found/.test(passage.gist.message) &&
+      !/^expect\(|assert/i.test(passage.gist.message) &&
       last.gist.message === passage.gist.message;
     if (isSame && passage.from - last.to <= 4 && !rows.slice(last.to, passage.from).includes(undefined)) {
       last.to = passage.to;
@@ -161,40 +151,4 @@ function countsToEnd(rows: Rows, isUsual: IsUsual): number[] {
     counts[at] = (counts[at + 1] ?? 0) + (text === undefined ? 100 : Number(isNews));
   }
   return counts;
-}
-
-function ending(output: Output, isUsual: IsUsual): Suspect[] {
-  const { step, lines, rows } = output;
-  const tells = (at: number) => isTelling(rows[at], isUsual);
-  const told = rows.findLastIndex((_, at) => tells(at));
-  const last = told >= 0 ? told : lines.findLastIndex((line) => line?.text);
-  if (last < 0) return [];
-  let from = last;
-  const isQuoted = told >= 0 ? tells : (at: number) => Boolean(lines[at]?.text);
-  while (
-    last - from + 1 < LAST_WORDS &&
-    (isQuoted(from - 1) || (rows[from - 1] === '' && isQuoted(from - 2) && last - from + 2 < LAST_WORDS))
-  )
-    from--;
-
-  const command = told < 0 ? step.command : undefined;
-  const title = command ? `Failed without saying why: ${command}` : (lines[last]?.text.trim() ?? '');
-  // These only pass on what an earlier command found.
-  const score = /^exit\b/.test(command ?? '')
-    ? -5
-    : /^(?:test|\[|if \[)/.test(command ?? '')
-      ? 1
-      : lastWords.strength;
-  const clue: Clue = command ? { ...lastWords, kind: 'command' } : lastWords;
-  return [
-    {
-      clue,
-      from,
-      to: last + 1,
-      heads: [last],
-      output,
-      gist: { title, message: '', isSure: false, at: last },
-      score,
-    },
-  ];
 }

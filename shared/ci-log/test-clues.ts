@@ -19,7 +19,7 @@ export const testClues: Clue[] = [
   ...clues('test', strength.report, [
     // pytest, unittest
     [/^_+ (?!summary |coverage)[^\s_].* _+$/, { until: /^(?:_+ [^\s_].* _+$|={3,} |-{3,} \w.* -{3,}$|!{3})/ }],
-    [/^(?:FAIL|ERROR): /, { next: /^-{60,}$/, until: /^(?:={60,}$|Ran \d+ test|-+ >> begin captured)/ }],
+    [/^\w+: /, { after: /^={60,}$/, next: /^-{60,}$/, until: /^(?:={60,}$|Ran \d+ test|-+ >> begin captured)/ }],
     // Jest, Vitest
     [/^\s*● \S/, { lead: /^\s*FAIL / }],
     [/^ FAIL {2}.*(?: > | \]$)/, { until: /^⎯/ }],
@@ -28,14 +28,15 @@ export const testClues: Clue[] = [
     [/^\d+\) [\w\\]+::\w/, { until: /^(?:\d+\) |--$|FAILURES!|ERRORS!)/ }],
     // Mocha, RSpec, ExUnit, Jasmine, Playwright, Hspec, JUnit, NUnit
     [/^\s*\d+\) \S/, { next: complaint, more: /^(?:[\w.]+(?:Error|Exception)|Message:|Stack:)/, lead: /^\s*\S+\.hs:\d/ }],
-    // Go, Rust
+    // Go, Rust, sanitizers
     [/^\s*--- FAIL: /, { lead: /^\s+(?:\w+\.go:\d+:|\s{4}\S)/ }],
     [/^---- .+ stdout ----$/, { until: /^(?:---- |failures:)/ }],
     [/^WARNING: DATA RACE/, { until: /^={18}$/ }],
+    [/==\d+== ?ERROR: \w+Sanitizer/, { until: /==ABORTING|^\W{0,2}SUMMARY: / }],
     // TAP, Perl
     [/^\s*not ok\b(?!.*# (?:TODO|SKIP))/, comments],
     [/^\s*#\s+Failed test\b(?! \(TODO)/, comments],
-    [/Dubious, test returned/, { more: /^(?:Failed \d+\/|No subtests|All \d+ subtests)/ }],
+    [/Dubious, test returned/, { more: /^(?:Failed \d+\/|No subtests|All \d+ subtests)/, lead: /^#|^\S+\.t \.+ (?!ok|skip|Dubious)/ }],
     // Surefire, Gradle, ScalaTest, clojure.test
     [/^(?!.*Tests run: ).*<<< (?:FAILURE|ERROR)!/, { until: /^(?:$|\[INFO\]|Running |Results)/ }],
     [/^[^\s>].* > .* FAILED$/],
@@ -51,6 +52,7 @@ export const testClues: Clue[] = [
     [/^\S+:\d+: error: (?:-\[|\w+\.test)|^\S+\(\d+\): (?:fatal )?error:? in "/],
     // testthat, Common Test, EUnit, PHP's run-tests
     [/^\s*(?:──|--) (?:\d+\. )?(?:Failure|Error)\b/, paragraph],
+    [/^Running the tests in .* failed\.$/, { until: /^\* /, lead: /^ +(?:ERROR$|Running )/ }],
     [/^\S+ failed on line \d+|\.\.\.\*failed\*$/, { until: /^(?:$|- - -)/ }],
     [/^FAIL .*\.phpt\]$/, { lead: /^(?:=+(?:DIFF|DONE)=|\d+[+-])/ }],
     // node:test, Julia, Tcl
@@ -64,7 +66,10 @@ export const testClues: Clue[] = [
     [/^E {3}/, { more: /^E |^\S+\.py:\d+: / }],
     [/^\s*(?:Failed tests|Tests in error|Failing (?:tests|Scenarios)|The following tests FAILED|Test Summary Report)\b/, paragraph],
     [/^\s*(?:FAIL(?:ED)?\b:?\s+\S|\[ *FAIL(?:ED)? *\]|\(\s*\d+\/\s*\d+\) \[ *\w+\] \(X\))/],
-    [/(?:[.:)\]] +|\.{3}|\*{3} ?)(?:FAIL(?:ED)?|Failed)\b(?: *\*{3}| *\[| +\d+\.\d+ sec| \(|$)/],
+    [/(?:[.:)\]] +|\.{3}|\*{3} ?)(?:FAIL(?:ED)?|(?<=\*)Failed)\b(?: *\*{3}| *\[| +\d+\.\d+ sec| \(|$)/],
+    // Ant, Cucumber
+    [/^\s+(?:FAILED|Caused an ERROR)$/, { ...paragraph, lead: /^Testcase: /, after: /^Testcase: / }],
+    [/^\(::\) failed steps/, { until: /^(?:Failing Scenarios|\d+ scenarios? )/ }],
     // Karma
     [/^\w[\w .]{0,40} \([^)]{1,40}\)(?: .* FAILED| ERROR)$/, { more: / DISCONNECTED \(|:ERROR \[/ }],
     [/^\* checking .*\.\.\. ?(?:ERROR|WARNING)$/, { until: /^\* / }],

@@ -39,11 +39,16 @@ export const codeClues: Clue[] = [
     [/^(?:[A-Z]{1,4}\d{3,4}|unformatted:|invalid-syntax:) /, { ...paragraph, next: arrow }],
     [/^(?:ERROR: |\[ant:checkstyle\] \[ERROR\] )\S+(?:\[\d+, \d+\]|:\d+:\d+)/],
     [/^\S+\.hs:\d+:[\d-]+: (?:Warning|Suggestion): /, { ...paragraph, next: /^Found:/ }],
-    // Black, rustfmt, ShellCheck, PHP_CodeSniffer
+    // Black, rustfmt, ShellCheck, awesome_bot, PHP_CodeSniffer
     [/^[Ww]ould reformat:? /],
     [/^Diff in \S+/, { more: /^[-+ ]/ }],
     [/^In \S+ line \d+:$/, { ...paragraph, next: /\^.* SC\d+/ }],
+    [/^> (?:Links|Dupes)$/, { next: /^ +\d+\. \[L\d/, until: /^(?:> |$)/ }],
     [/^FILE: \S/, { next: /^FOUND \d+ ERROR/, until: /^$/ }],
+  ]),
+  // pre-commit names the hook, and the hook's own report says more.
+  ...clues('lint', strength.likely, [
+    [/\.{4}Failed$/, { more: /^- (?:hook|exit|files)/ }],
   ]),
 ];
 
@@ -82,7 +87,7 @@ export const meanings: Clue[] = [
     [/^npm (?:ERR!|error) code (?:ERESOLVE|E40[134]|ETARGET|EUSAGE|EINTEGRITY|EBAD\w+|ENOTSUP|ENOVERSIONS|ENOTFOUND)/, npm],
     [/^(?:Error:)?\W{0,3}ERR_PNPM_(?!RECURSIVE|NO_SCRIPT)/, { until: /^Progress: / }],
     [/^error (?:Couldn't find (?:any versions|package)|Your lockfile|.*The engine "|An unexpected error occurred: "http)|YN00(?:28|35|82): /],
-    [/Could not find a version that satisfies|No matching distribution found|ResolutionImpossible|No solution found when resolving|version solving failed|lock ?file .{0,40}needs to be updated/],
+    [/Could not find a version that satisfies|No matching distribution found|ResolutionImpossible|No solution found when resolving|version solving failed|^(?:PackagesNotFound|Unsatisfiable)Error|^ResolvePackageNotFound|lock ?file .{0,40}needs to be updated/],
     [/^(?:Bundler could not find|Could not find (?:gem )?\S+ in |Gem::\w+Error|An error occurred while installing|Your requirements could not be resolved)/],
     [/Could not resolve (?:all )?(?:dependencies|files|artifacts)|Could not (?:find|transfer) artifact|[Uu]nresolved dependenc|Error: While constructing the build plan/],
     [/^E: (?:Unable to|Package |Failed to fetch|Version |There (?:are|were) )|^The following packages have unmet|^ERROR: unable to select packages/],
@@ -101,8 +106,8 @@ export const generalClues: Clue[] = [
     [/^npm (?:ERR!|error) (?:Usage:|Did you mean|To see a list)/, { more: /^npm (?:ERR!|error)/ }],
   ]),
   ...clues('other', strength.error + 1, [
-    [/^\s*Traceback \(most recent call last\)/, { more: /^[\w.]+(?:Error|Exception|Exit|Exist|Found|Interrupt|Configured)\b|^(?:During handling|The above exception)/ }],
-    [/^(?:panic: |fatal error: |==\d+== ?ERROR: )/, { until: /^(?:FAIL|exit status)/ }],
+    [/Traceback \(most recent call last\)/, { more: /^[\w.]+(?:Error|Exception|Exit|Exist|Found|Interrupt|Configured)\b|^(?:During handling|The above exception)/ }],
+    [/^(?:panic: |fatal error: )/, { until: /^(?:FAIL|exit status)/ }],
     [/^thread '.*' (?:\(\d+\) )?panicked at/, paragraph],
     [/^\*\* \(\w|^Exception in thread |^(?:PHP )?(?:Fatal|Parse) error: |^Unhandled [Ee]xception|^configure: error/],
     [/^\S+:\d+:in [`'].*\([\w:]+\)$/],
@@ -119,10 +124,10 @@ export const generalClues: Clue[] = [
     [/^(?:diff --git |--- \S)/, { next: /^@@ /, more: /^(?:[-+ @]|index |diff )/ }],
   ]),
   ...clues('other', strength.hint + 1, [
-    [/^\s*[^\s:]+\.[a-zA-Z]{1,6}:\d+(?::\d+)?: ?\S/],
+    [/^\s*[^\s:]+\.[a-zA-Z]{1,6}:\d+(?::\d+)?(?:: ?\S| [A-Z])/],
     [/\b(?:ERROR|FATAL|FAIL(?:ED|URE)?|DISCONNECTED)\b|\b(?:[eE]rror|fatal):|[a-z](?:Error|Exception):/],
   ]),
   ...clues('other', strength.hint, [
-    [/(?<![\w/.-])(?:errors?|fail(?:ed|ures?|s|ing)?|cannot|can't|could(?: not|n't)|unable to|not (?:found|defined|exist|set|allowed)|no such|denied|refused|invalid|unexpected|undefined|missing|exceed(?:ed|s)|timed out|aborted|mismatch|issues|violations?)(?![\w/-]|\.\w)/i],
+    [/(?<![\w/.-])(?:errors?|crash(?:ed)?|terminated|fail(?:ed|ures?|s|ing)?|cannot|can't|could(?: not|n't)|unable to|not (?:found|defined|exist|set|allowed)|no such|denied|refused|invalid|unexpected|undefined|missing|exceed(?:ed|s)|timed out|aborted|mismatch|issues|violations?)(?![\w/-]|\.\w)/i],
   ]),
 ];

@@ -160,7 +160,7 @@ const bug =
 
 /** Warnings, passing tests, and the source that a stack trace quotes. */
 const harmless =
-  /^\s*(npm warn|warn(ing)?\b|\[warn|\(node:\d+\)|[✓✔√]|ok \d|# Subtest|at |\$ |> |\d+ \||.* PASSED\b)|Warning: |\boptional\b|falling back|\bskipp(ing|ed)\b/i;
+  /^\s*(npm warn|warn(ing)?\b|\[warn|\(node:\d+\)|[✓✔√]|ok \d|# Subtest|at |\$ |> |\d+ \|)| PASSED\b|Warning: |\boptional\b|falling back|\bskipp(ing|ed)\b/i;
 
 /** `before` is the few lines above it. */
 export function causeIn(line: string, before: string): Cause | undefined {
