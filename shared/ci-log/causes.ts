@@ -30,6 +30,8 @@ const [MAX_CAUSES, MAX_LINES] = [5, 30];
 /** A suspect this far behind the likeliest is noise. */
 const MAX_LAG = 3.5;
 const MAX_WEIGHED = 200;
+/** A fork is checked out under another name, so only the end of an absolute path can be compared. */
+const checkout = /(?<![\w./])\/[^\s:'"]{0,300}\/(?=[^\s/]{1,100}\/)/g;
 
 /** Why a job failed, likeliest first. What `green`, a passing log of the same job, also says is set aside. */
 export function causesIn(log: Log, green?: Log): Cause[] {
@@ -73,7 +75,7 @@ function causeOf(suspect: Suspect): Cause {
     kind: clue.kind,
     firstLine: lines[0]?.line ?? 1,
     lastLine: lines.at(-1)?.line ?? 1,
-    summary: summaryOf(gist),
+    summary: summaryOf(gist, output.rows),
     lines,
     places: placesIn(output.rows.slice(from, Math.min(to, from + MAX_BODY)).map((text) => text ?? '')),
     command: output.step.command,
@@ -82,15 +84,18 @@ function causeOf(suspect: Suspect): Cause {
 }
 
 /** A list's signature covers all of it, so that one more error in it is another failure. */
-function signatureOf({ clue, gist, heads, output: { rows } }: Suspect): string {
+function signatureOf({ clue, gist, heads, from, to, output: { rows } }: Suspect): string {
+  const isHead = new Set(heads);
+  const entries = rows
+    .slice(from, to)
+    .filter((text = '', at) => isHead.has(from + at) || (text && clue.head.test(text)));
   // The numbers in a test's name are part of the name.
   const nameOf = clue.kind === 'test' ? steady : shapeOf;
-  const parts = [nameOf(gist.title), shapeOf(gist.message), ...heads.map((at) => nameOf(rows[at] ?? ''))];
-  // A fork is checked out under another name.
-  const anywhere = parts.map((text) => text.replace(/(?<![\w./])\/[^\s:'"]{0,300}\//g, ''));
-  const count = clue.kind === 'compile' || clue.kind === 'lint' ? heads.length : 1;
+  const parts = [nameOf(gist.title), shapeOf(gist.message), ...entries.map((text) => nameOf(text ?? ''))];
+  const distinct = new Set(parts.map((text) => text.replace(checkout, '')));
+  const count = clue.kind === 'compile' || clue.kind === 'lint' ? entries.length : 1;
   return createHash('sha256')
-    .update(JSON.stringify([count, ...[...new Set(anywhere)].sort()]))
+    .update(JSON.stringify([count, ...[...distinct].sort()]))
     .digest('hex')
     .slice(0, 16);
 }

@@ -15,10 +15,10 @@ export const unwrapped = (text: string): string => text.slice(0, MAX_MATCHED).re
 // biome-ignore format: a table reads best with a row a line
 export const harmless = anyOf(
   /^\s*(?:[✓✔√○↓]|ok\b|PASS|SKIP|XFAIL|--- (?:PASS|SKIP)|=== RUN|\[\+\]|\[ +(?:OK|RUN) +\]|# Subtest|Passed )/,
-  /(?:\.\.\.? ?| )(?:ok|OK|PASSED|SKIPPED|XFAIL)(?: +\[ *\d+%\]| +\d+ ms.*| \(.*\))?$/,
+  /(?:\.\.\.? ?| )(?:ok|OK|PASSED|SKIPPED|XFAIL)(?: +\[ *\d+%\]| +\d+ ms.*| \(.{0,100}\))?$/,
   /^\W{0,4}(?:npm (?:WARN|warn|notice|info|http)|(?:warn(?:ing)?|WARN(?:ING)?|Warning(?!, treated)|info|INFO|debug|DEBUG|W(?=:))\b(?!: Retrying \(Retry\(total=0))/,
   /^(?:checking |-- (?:Looking|Performing|Check|Could NOT)|Download|Compiling |Wrote |\+ |> \S+@|Test Case .* (?:passed|started))/,
-  /\(ignored\)$|Deprecation\w*Warning/,
+  /\(ignored\)$|DeprecationWarning/,
 );
 
 /** What a tool says last about a failure that was told of above. */

@@ -19,7 +19,7 @@ const [MAX_LEAD, MAX_BLANKS, LOOKAHEAD, MAX_GAP] = [20, 2, 8, 5];
 
 /** Stack frames, quoted source and the like, which some tools don't indent. */
 const detail =
-  /^\s*(?:at \S|from \S+:\d|File "|#\d+ |\d+ *[|+]|\||> *\d+ ?\||\d+ {2}|[\^~]+$|\.\.\. \d+ more|Caused by|Stack [Tt]race|stack traceback|(?:note|help|hint): |[Ee]xpected\b|[Aa]ctual\b|Received\b|Require stack|- \/|\S+:\d+:in |[}\]]$)/;
+  /^\s*(?:at \S|from \S+:\d|File "|#\d+ +(?:0x|\/|\[|\{)|\d+ *[|+]|\||> *\d+ ?\||\d+ {2}|[\^~]+$|\.\.\. \d+ more|Caused by|Stack [Tt]race|stack traceback|(?:note|help|hint): |[Ee]xpected\b|[Aa]ctual\b|Received\b|Require stack|- \/|\S+:\d+:in |[}\]]$)/;
 const caret = /^\s*[\^~]+$/;
 const pass = /^\s*(?:[✓✔√]|PASS |ok \d)/;
 /** The tool has ended, and whatever ran it is speaking. */

@@ -25,7 +25,7 @@ const messages = [
 /** Heads that name nothing. */
 const nameless =
   /Traceback \(|^\s*(?:(?:\d+\) )?(?:Failure|Error):$|\w+ aborted!|\* What went|npm (?:ERR!|error) code |Failed to compile|error during build|Failed tests|Tests in error)/;
-const saysWhere = /[━:]$|ERR_PNPM_\w+$|resolving dependencies$/;
+const saysWhere = /[━:]$|ERR_PNPM_\w{1,60}$|resolving dependencies$/;
 const filler = /^npm \S+(?: errno| syscall| \w*$|$)|^\s*(?:# +)?at |^Traceback|^\s*File "|^[^a-zA-Z]*$/;
 const decoration =
   /^[\s●✗✕✖×✘╰▶#_=─-]+|^(?:\d+\)|E {2}|not ok \d+ -|npm (?:ERR!|error))\s+|\s\(\d[\d.]* ?m?s\)$| stdout ----$| Time elapsed: .{0,40}!$/g;
@@ -75,7 +75,7 @@ function nameOf(first: string, body: string[]): string[] {
   return /^ {7}.*:$/.test(body[end] ?? '') ? [first, ...body.slice(0, end + 1)] : [first];
 }
 
-export function summaryOf({ title, message }: Gist): string {
-  const whole = [title, message].filter(Boolean).join(': ');
+export function summaryOf({ title, message, at }: Gist, rows: Rows): string {
+  const whole = [title, message].filter(Boolean).join(': ') || (rows[at] ?? '').trim();
   return (whole.length > MAX_SUMMARY ? `${whole.slice(0, MAX_SUMMARY - 1)}…` : whole).toWellFormed();
 }

@@ -44,7 +44,7 @@ export const testClues: Clue[] = [
     [/^(?:FAIL|ERROR) in \(/, paragraph],
     // xUnit, dotnet test, Pester
     [/ \[FAIL\]$/],
-    [/^\s*(?:Failed|X) +[\w.]+.* \[[<\d][^\]]{0,12}\]$|^Failed {3}\w/, { until: /^\s*(?:$|Failed|Passed|Skipped)/ }],
+    [/^\s*(?:Failed|X) +\w.* \[[<\d][^\]]{0,12}\]$|^Failed {3}\w/, { until: /^\s*(?:$|Failed|Passed|Skipped)/ }],
     [/^\s*\[-\] .*\dm?s\b/],
     // GoogleTest, Catch, Busted, XCTest
     [/^\S+:\d+: (?:Failure|FAILED:)$/, { until: /^(?:\[ +\w+ +\]|={20}|-{20})/ }],

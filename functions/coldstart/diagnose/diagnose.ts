@@ -48,7 +48,7 @@ function inDependency({ runtime, suspect }: Outcome, at: number): Cause | undefi
   const major = Number.parseInt(runtime?.name === 'node' ? runtime.version : '', 10);
   const place = suspect
     .slice(Math.max(at - 5, 0), at)
-    .some(({ text }) => /node_modules\/\S+:\d+$/.test(text));
+    .some(({ text }) => /node_modules\/\S{1,300}:\d+$/.test(text));
   if (!(major < 22 && place && suspect[at]?.text.startsWith('SyntaxError'))) return undefined;
   return { kind: 'runtime_version', wanted: { name: 'node', range: `>=${Math.max(major + 2, 18)}` } };
 }

@@ -90,7 +90,7 @@ function missingProgram(line: string): Cause | undefined {
     /^\s*npm i(?:nstall)? (?:-g|--global) ([\w-]+)$/,
   ].flatMap((pattern) => pattern.exec(line)?.[1] ?? [])[0];
   // Python says the same of a missing data file, so only a program that we know counts.
-  const spawned = /FileNotFoundError: .*: '([\w-]+)'$/.exec(line)?.[1] ?? '';
+  const spawned = /FileNotFoundError: .{0,200}: '([\w-]+)'$/.exec(line)?.[1] ?? '';
   const program = thing ?? spawned;
   if (languageTool.test(program) || packageOfTool.has(program))
     return { kind: 'missing_package', name: packageOfTool.get(program) ?? program, isProgram: true };
@@ -121,7 +121,7 @@ function missingModule(line: string): Cause | undefined {
 
 function missingService(line: string): Cause | undefined {
   if (
-    !/ECONNREFUSED|connection refused|could(n't| not) connect|can't connect|connect call failed|Error (99|111) connecting|connection to server .* failed|ENOTFOUND (redis|postgres|mongo|mysql)/i.test(
+    !/ECONNREFUSED|connection refused|could(n't| not) connect|can't connect|connect call failed|Error (99|111) connecting|connection to server .{0,200} failed|ENOTFOUND (redis|postgres|mongo|mysql)/i.test(
       line,
     )
   )
@@ -143,7 +143,9 @@ function missingVariable(written: string, before: string): Cause | undefined {
     return { kind: 'missing_variable', variables: [key] };
   if (
     !isMissed.test(line) ||
-    /(Reference|Name)Error|AssertionError.*expected|gyp ERR! find|^\s*(throw|raise|if|code:)\b/.test(line)
+    /(Reference|Name)Error|AssertionError.{0,200}expected|gyp ERR! find|^\s*(throw|raise|if|code:)\b/.test(
+      line,
+    )
   )
     return undefined;
   const named = /variable:? ["'`]?([A-Z][A-Z\d]{2,})\b/.exec(line)?.slice(1) ?? [];
@@ -154,7 +156,7 @@ function missingVariable(written: string, before: string): Cause | undefined {
 }
 
 const transient =
-  /(npm (ERR!|error)|^error|ERR_PNPM|ERROR:).*(\b(ETIMEDOUT|ECONNRESET|EAI_AGAIN|ESOCKETTIMEDOUT|ERR_SOCKET_TIMEOUT|E429|E50[234])\b|socket hang up)|Temporary failure (in name resolution|resolving)|ReadTimeoutError|\b(429 Too Many|50[23] (Bad Gateway|Service Unavailable))|toomanyrequests|Job failed \(system failure\)/;
+  /(npm (ERR!|error)|^error|ERR_PNPM|ERROR:).{0,300}(\b(ETIMEDOUT|ECONNRESET|EAI_AGAIN|ESOCKETTIMEDOUT|ERR_SOCKET_TIMEOUT|E429|E50[234])\b|socket hang up)|Temporary failure (in name resolution|resolving)|ReadTimeoutError|\b(429 Too Many|50[23] (Bad Gateway|Service Unavailable))|toomanyrequests|Job failed \(system failure\)/;
 const bug =
   /^\s*(E +|\w+: +)?([\w.]*(Assertion|Type|Reference|Syntax|Range|Value|Name|Attribute|Index|Key|ZeroDivision|Import)Error\b|Error: expect|expect\(.*\)\.|assert )|error TS\d+|^\s*(not ok \d|● .* › |FAILED |✖ )|^\s*[1-9]\d* failing/;
 

@@ -53,14 +53,14 @@ const symptoms: [Versions['name'], string, RegExp][] = [
 ];
 
 const demands: [Versions['name'], RegExp][] = [
-  ['node', /engine "node" is incompatible.*Expected version "([^"]+)"/],
-  ['node', /(?:ERR!|error) notsup Required: \{.*"node":"([^"]+)"/],
+  ['node', /engine "node" is incompatible.{0,100}Expected version "([^"]+)"/],
+  ['node', /(?:ERR!|error) notsup Required: \{.{0,200}"node":"([^"]+)"/],
   ['node', /^Expected version: (\S.*)/],
   [
     'node',
     /(?:requires|required?:?|needs) (?:at least )?Node(?:\.?js)?(?: version)? "?((?:>=|\^)? ?v?\d[\d.]*)/i,
   ],
-  ['node', /Node\.js version "?(>= ?v?[\d.]+).* is required/],
+  ['node', /Node\.js version "?(>= ?v?[\d.]+).{0,100} is required/],
   ['python', /require a different python version: \S+ Requires-Python ([^;]+)/],
   ['python', /activated Python version \S+ is not supported by the project \(([^)]+)\)/],
   ['python', /requires a different Python: \S+ not in '([^']+)'/],
