@@ -24,7 +24,8 @@ const report =
 const alarm = new RegExp(
   [
     'err(?:or|!|_)|fa(?:il|tal|ult)|panic|exception|assert|traceback|abort|killed|refused|denied|timed? ?out',
-    "no(?:t (?:ok|found|set|def)| (?:such|space|module))|can(?:not|'t)|could|un(?:able|def|bound)|missing|requir|retrying",
+    "no(?:t (?:ok|found|set|def|prov|conf)| (?:such|space|module))|can(?:not|'t)|could|un(?:able|def|bound|set)",
+    'missing|requir|retrying|must (?:be|not)|please|bad option',
     '\\.[a-z]{1,4}:\\d|___ |\\*\\* ',
     ...[...'✕✖✗×●'].map((mark) => Buffer.from(mark).toString('latin1')),
   ].join('|'),

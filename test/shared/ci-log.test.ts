@@ -1,5 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { findingsIn } from '../../functions/coldstart/diagnose/diagnose.ts';
+import { outcomeOf } from '../../functions/coldstart/diagnose/outcome.ts';
 import { causesIn } from '../../shared/ci-log/causes.ts';
 import { readLog } from '../../shared/ci-log/log.ts';
 
@@ -60,6 +62,19 @@ describe('reading', () => {
     expect(log.lines.length).toBeLessThan(70_000);
     expect(log.lines.slice(4, -4).filter((kept) => kept.text !== written[kept.line - 1])).toEqual([]);
     expect(causesIn(log)[0]).toMatchObject({ firstLine: 60_005, lastLine: 60_006, command: './check' });
+  });
+
+  test("sifting keeps Cold Start's markers, and an error that an earlier step also printed", async () => {
+    const [chatter, complaint] = ['fetched a package\n'.repeat(20_000), 'SHOP_KEY must be set\n'];
+    const step = (at, output, end) =>
+      `COLDSTART STEP ${at} START\n${chatter}${output}${chatter}COLDSTART STEP ${at} ${end}\n`;
+    const { lines } = await read(step(1, complaint.repeat(9), 'OK') + step(2, complaint, `FAIL\n${chatter}`));
+    const outcome = outcomeOf(lines);
+    expect([[...outcome.passed.keys()], outcome.failed?.step]).toEqual([[1], 2]);
+    expect(findingsIn(outcome)[0]).toMatchObject({
+      cause: { variables: ['SHOP_KEY'] },
+      evidence: { line: 60_013 },
+    });
   });
 });
 
