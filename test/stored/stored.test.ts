@@ -29,9 +29,10 @@ for (const file of globSync('{functions,shared}/**/*.ts'))
 const releases = readdirSync(import.meta.dirname).filter((name) => /^\d/.test(name));
 
 /** Every stored plan holds on this page, which looks otherwise than theirs did. */
-const PAGE = `<button>Book Banyan</button> <button onclick="shown.textContent = reader.value">Confirm booking</button>
-  <label>Name <input id=reader></label> <select aria-label=Time><option>16:00</select>
-  <section aria-label=Ticket>Ticket Calendar Banyan <span id=shown></span></section>`;
+const PAGE = `Ticket Calendar <button onclick="booking.hidden = false">Book Banyan</button>
+  <p id=booking.hidden><label>Name <input id=reader></label> <select aria-label=Time><option>16:00</select>
+  <button onclick="ticket.textContent = 'Banyan ' + reader.value">Confirm booking</button></p>
+  <section id=ticket aria-label=Ticket></section>`;
 
 function copyOf(release) {
   const folder = folderWith();
