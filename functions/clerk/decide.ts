@@ -33,7 +33,8 @@ export function decide(entry: Entry, { told, telling }: Pick<Notice, 'told' | 't
   if (asked && !telling && entry.flaky) return { silent: 'a flaky result changes no issue' };
 
   // People win: what they did since our last note stands until the verdict changes or the issue ships again.
-  const mayOverrule = telling || told?.verdict !== verdict || told.shipment !== entry.shipment;
+  const mayOverrule =
+    (telling && !telling.onlyWords) || told?.verdict !== verdict || told.shipment !== entry.shipment;
   const state = verdict === 'held' ? 'closed' : verdict === 'failed' ? 'open' : undefined;
   const turned = asked && `${told.verdict} to ${verdict}`;
   return {

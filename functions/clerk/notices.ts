@@ -14,8 +14,8 @@ const noticeSchema = z.object({
   issue: z.int(),
   /** What our last note on the issue said. */
   told: told.optional(),
-  /** Set before GitLab is touched and cleared after, so that a crash in between is noticed. */
-  telling: told.optional(),
+  /** Set before GitLab is touched and cleared after, so that a crash in between is noticed. With `onlyWords`, state and labels stay as they are. */
+  telling: told.extend({ onlyWords: z.boolean().optional() }).optional(),
   /** Its regression is listed in an incident issue. */
   inIncident: z.boolean().optional(),
 });

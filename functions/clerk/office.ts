@@ -40,9 +40,9 @@ export async function changeNotice(
 /** Finds out whether a note that we set out to write, before a crash, did arrive. */
 export async function reconciled(office: Office, notice: Notice | undefined): Promise<Notice | undefined> {
   if (!notice?.telling) return notice;
-  const { issue, telling } = notice;
-  const arrived = await markedNote(office.forge, issueThread(issue), telling.about);
-  return arrived ? changeNotice(office, issue, { told: telling, telling: undefined }) : notice;
+  const { onlyWords: _, ...told } = notice.telling;
+  const arrived = await markedNote(office.forge, issueThread(notice.issue), told.about);
+  return arrived ? changeNotice(office, notice.issue, { told, telling: undefined }) : notice;
 }
 
 interface Message {
@@ -59,8 +59,9 @@ export async function tell(
   { change, note, membersOnly }: Message,
 ): Promise<void> {
   const { forge, renew, log } = office;
-  await changeNotice(office, issue, { telling: told });
-  if (change.state || change.removeLabels.length > 0) await forge.changeIssue(issue, change);
+  const onlyWords = !change.state && change.removeLabels.length === 0;
+  await changeNotice(office, issue, { telling: { ...told, onlyWords } });
+  if (!onlyWords) await forge.changeIssue(issue, change);
   await renew();
   await forge.addNote(issueThread(issue), paragraphs(note, marker(told.about)), { membersOnly });
   await changeNotice(office, issue, { told, telling: undefined, inIncident: undefined });

@@ -11,6 +11,7 @@ import { type Progress, progress } from './progress.ts';
 import { beginRoll, finishRoll } from './roll.ts';
 import { abandoned, moveBack } from './rollback/move.ts';
 import { standingPin } from './rollback/pin.ts';
+import { dropStrayTag } from './rollback/preview.ts';
 import { releaseIfMended } from './rollback/release.ts';
 import { noteWhatServes } from './rollback/revisions.ts';
 import { weighRollback } from './rollback/weigh.ts';
@@ -38,6 +39,7 @@ export async function makeRoll(service: Service, task: RollTask, renew: Renew): 
     (await begin(service, task));
   const finished =
     typeof begun === 'string' ? begun === 'nothing to walk' : await sit(service, task, begun, renew);
+  if (finished && canSteer(service)) await dropStrayTag(service);
   if (finished && task.about === 'night') await endNight(service.store, task);
   return finished;
 }

@@ -12,7 +12,7 @@ const MAX_AGE_DAYS = 7;
 export interface Situation {
   commit: string;
   latestDeploy: { id: number; commit: string } | undefined;
-  cloudRun: { routing: Routing; servingCommit: string | undefined } | { error: string };
+  cloudRun: { routing: Routing; servingCommit: string | undefined } | { error: string; isPassing: boolean };
   /** Which of this commit and the one to go back to has been rolled back before. */
   rolledBack: string | undefined;
   pause: Pause | undefined;

@@ -1,4 +1,5 @@
 import type { Project } from '../../../shared/config/config.ts';
+import { messageOf } from '../../../shared/input/problem.ts';
 import type { Step } from '../../../shared/plan/step.ts';
 import { StaleRouting, type Traffic, TrafficRefused } from '../../../shared/traffic/traffic.ts';
 import type { Darkroom } from '../darkroom.ts';
@@ -21,13 +22,16 @@ export async function withPreview<T>(
     if (!address) throw new TrafficRefused(`${revision} got no tag address`);
     return await work(lookingAt(service, address));
   } finally {
-    await dropOurTag(traffic);
+    await pointOurTag(traffic, undefined);
   }
 }
 
-/** A tagged revision is open to whoever knows the address, so ours stays no longer than it must. */
-export async function dropOurTag(traffic: Traffic): Promise<void> {
-  await pointOurTag(traffic, undefined);
+/** A tagged revision is open to whoever knows the address, and a crash may have left ours. Call it under the roll's lease. */
+export async function dropStrayTag({ project, traffic, log }: Steering): Promise<void> {
+  if (project.dry_run) return;
+  await pointOurTag(traffic, undefined).catch((error) =>
+    log('WARNING', 'Cloud Run can’t be asked', { error: messageOf(error) }),
+  );
 }
 
 async function pointOurTag(traffic: Traffic, revision: string | undefined) {

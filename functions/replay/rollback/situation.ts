@@ -1,11 +1,11 @@
-import { messageOf } from '../../../shared/input/problem.ts';
+import { BadInput, messageOf } from '../../../shared/input/problem.ts';
 import { deploys, savedPlans } from '../../../shared/issue/records.ts';
 import { pauseOf } from '../../../shared/pause/pause.ts';
 import { standings } from '../../../shared/roll/records.ts';
 import { sameCommit } from '../../../shared/roll/verdict.ts';
 import { table } from '../../../shared/store/table.ts';
 import { claims, eventIn, hasEnded, type Rollback, rollbacks } from '../../../shared/traffic/records.ts';
-import { sharesOf, soleRevision } from '../../../shared/traffic/traffic.ts';
+import { sharesOf, soleRevision, TrafficRefused } from '../../../shared/traffic/traffic.ts';
 import type { Service, Steering } from '../service.ts';
 import { type Destination, mayBeOrdered, type Situation } from './policy.ts';
 import { revisionFor } from './revisions.ts';
@@ -24,7 +24,10 @@ export async function situationOf(
   return {
     commit: from,
     latestDeploy: (await forge.recentDeploys())[0],
-    cloudRun: await cloudRunOf(service).catch((error) => ({ error: messageOf(error) })),
+    cloudRun: await cloudRunOf(service).catch((error) => ({
+      error: messageOf(error),
+      isPassing: !(error instanceof TrafficRefused || error instanceof BadInput),
+    })),
     rolledBack,
     pause: await pauseOf(store, project.id),
     timeZone: project.time_zone,

@@ -7,7 +7,7 @@ import { lineUpOf } from '../light-table.ts';
 import { progress } from '../progress.ts';
 import { beginRoll, finishRoll } from '../roll.ts';
 import type { Steering } from '../service.ts';
-import { dropOurTag, withPreview } from './preview.ts';
+import { withPreview } from './preview.ts';
 
 interface Question {
   id: string;
@@ -29,10 +29,8 @@ export async function trialRoll(service: Steering, { id, commit, jobs, revision 
     if (!roll) throw new Error(`The trial ${id} was not sealed`);
     return roll;
   }
-  if (revision && !begun?.hash) return withPreview(service, revision, walk);
-  // A try that crashed after the seal may have left its tag in place, and the roll unfiled.
-  if (revision) await dropOurTag(service.traffic);
-  return walk(service);
+  // A sealed trial needs no tag, but a crash may have left it unfiled.
+  return revision && !begun?.hash ? withPreview(service, revision, walk) : walk(service);
 }
 
 /** Names the worst plan of a trial, unless all held. It quotes no page, since merge requests are told this too. */

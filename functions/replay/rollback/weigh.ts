@@ -11,7 +11,6 @@ import { TrafficRefused } from '../../../shared/traffic/traffic.ts';
 import type { Steering } from '../service.ts';
 import { isWeighed, open } from './ledger.ts';
 import { type Facts, rollbackPolicy, type Trial } from './policy.ts';
-import { dropOurTag } from './preview.ts';
 import { MAX_TRIED, mostTelling, type Regression, regressionsIn } from './regressions.ts';
 import { destinationOf, placesOf, shippedAfter, situationOf, wasRolledBack } from './situation.ts';
 import { trialRoll, whatDidNotHold } from './trial.ts';
@@ -54,8 +53,8 @@ async function decide(
     const trial = await tryBoth(service, roll, { commit, revision }, failures);
     facts = { ...facts, ...(await situationOf(service, roll.id, roll.commit, commit)), trial };
   }
-  // An earlier try may have crashed with its tag in place.
-  if ('routing' in facts.cloudRun && !project.dry_run) await dropOurTag(service.traffic);
+  // A refusal is final, so it must not rest on one bad answer.
+  if ('error' in facts.cloudRun && facts.cloudRun.isPassing) throw new Error(facts.cloudRun.error);
 
   const conditions = rollbackPolicy(facts);
   await open(
