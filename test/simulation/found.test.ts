@@ -48,3 +48,33 @@ test('a trial that crashes just after its seal is still filed under its issue', 
   const filed = await table(store, appearances).all('library/rooms');
   expect(filed.map(({ sequence }) => sequence)).toEqual([1, 2, 3, 4, 5]);
 });
+
+test('one bad answer from Cloud Run holds a rollback up, and does not refuse it', async () => {
+  const { parts, deployWith, live, events } = await provenOnCloudRun();
+  const { traffic } = parts;
+  let reads = 0;
+  // The first read is of what serves, and the second is for the policy.
+  parts.traffic = (project) => ({
+    ...traffic(project),
+    read: () => (++reads === 2 ? Promise.reject(new Error('503')) : traffic(project).read()),
+  });
+  await deployWith({ A: 'failed' });
+  expect([live(), await events()]).toEqual([1, 'intended, moved, confirmed']);
+});
+
+test('a tag that a crash left behind is gone after the next roll', async () => {
+  const { run, night } = await provenOnCloudRun();
+  await run.setTraffic([{ percent: 100 }, { revision: 'rooms-00001', percent: 0, tag: 'proof-try' }]);
+  await night();
+  expect(run.state.traffic).toEqual([{ percent: 100 }]);
+});
+
+test('a note that has to be tried again does not overrule a person', async () => {
+  const { ship, gitlab, drain, story } = await startService();
+  const issue = await ship(criteria('A'));
+  gitlab.setState(issue, 'opened');
+  gitlab.interruptions.push({ request: /POST .*notes/, answer: new Response('', { status: 502 }) });
+  await gitlab.edit(issue, criteria('B'));
+  await drain();
+  expect(story(issue)).toBe('opened, proof::held, Held, Held');
+});

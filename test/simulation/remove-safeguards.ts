@@ -7,8 +7,15 @@ import { safeguards } from './safeguards.ts';
 // npm run simulate:safeguards -- [MOST_HISTORIES] [WORDS_OF_A_NAME...]
 const [most = '2000', ...wanted] = process.argv.slice(2);
 
+function firstFailure(cwd, ...words) {
+  const options = { cwd, encoding: 'utf8', maxBuffer: 2 ** 28 };
+  const { stdout, stderr } = spawnSync(process.execPath, ['test/simulation/simulate.ts', ...words], options);
+  if (!stdout.includes('broke a promise')) throw new Error(`The simulation did not end: ${stderr}`);
+  return /^Seed .*/m.exec(stdout)?.[0].slice(0, 140);
+}
+
 /** Simulates a temporary copy of the source, with the edits made, up to the first broken promise. */
-function simulateWith(edits) {
+function simulateWith({ edits, theme }) {
   const copy = mkdtempSync(join(tmpdir(), 'proof-safeguard-'));
   try {
     for (const part of ['functions', 'shared', 'infra', 'test/simulation', 'package.json'])
@@ -22,18 +29,18 @@ function simulateWith(edits) {
         source.replace(text, () => replacement),
       );
     }
-    const options = { cwd: copy, encoding: 'utf8', maxBuffer: 2 ** 28 };
-    const { stdout, stderr } = spawnSync(process.execPath, ['test/simulation/simulate.ts', most], options);
-    if (!stdout.includes('broke a promise')) throw new Error(`The simulation did not end: ${stderr}`);
-    return /^Seed .*/m.exec(stdout)?.[0].slice(0, 140);
+    return firstFailure(copy, most, ...(theme ? ['--theme', theme] : []));
   } finally {
     rmSync(copy, { recursive: true, force: true });
   }
 }
 
-for (const [name, { edits, coveredBy }] of Object.entries(safeguards)) {
+for (const [name, safeguard] of Object.entries(safeguards)) {
   if (wanted.length > 0 && !wanted.some((words) => name.includes(words))) continue;
-  const caught = simulateWith(edits);
+  const { coveredBy } = safeguard;
+  const caught = simulateWith(safeguard);
+  const anyway = caught && firstFailure('.', '1', /\d+/.exec(caught)[0]);
+  if (anyway) throw new Error(`With every safeguard in place: ${anyway}`);
   console.log(
     `${name}: ${caught ?? (coveredBy ? `covered by ${coveredBy}` : `NOT CAUGHT in ${most} histories`)}`,
   );

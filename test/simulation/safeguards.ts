@@ -20,9 +20,9 @@ const pagerError = [
 export const safeguards = {
   'the clerk’s lease': { edits: [without('clerk')] },
   'the roll’s lease': { edits: [without('roll')] },
-  'the traffic lease': { edits: [without('traffic')] },
-  'the fixer’s lease': { edits: [without('fixer')] },
-  'the guard’s lease': { edits: [without('guard')] },
+  'the traffic lease': { theme: 'traffic', edits: [without('traffic')] },
+  'the fixer’s lease': { theme: 'fixes', edits: [without('fixer')] },
+  'the guard’s lease': { theme: 'fixes', edits: [without('guard')] },
   'a lease’s end': { edits: [['shared/store/lease.ts', 'lease.until > Date.now()', 'lease.until > 0']] },
   'create only once': {
     edits: [
@@ -38,21 +38,44 @@ export const safeguards = {
     edits: [['functions/replay/chain.ts', 'begun.sequence === undefined ?', 'true ?']],
   },
   'one rollback a commit': {
+    theme: 'traffic',
     edits: [['functions/replay/rollback/policy.ts', 'if (rolledBack) return', 'if (false) return']],
   },
   'the claim before the move': {
+    theme: 'traffic',
     edits: [['functions/replay/rollback/move.ts', '?.rollback === id) {', '?.rollback === null) {']],
   },
   'the note’s marker': { edits: [['shared/note/marked.ts', 'author.id === self.id &&', 'false &&']] },
   'the clerk’s intent before a note': {
-    edits: [['functions/clerk/office.ts', 'await changeNotice(office, issue, { telling: told });', '']],
+    edits: [
+      [
+        'functions/clerk/office.ts',
+        'await changeNotice(office, issue, { telling: { ...told, onlyWords } });',
+        '',
+      ],
+    ],
   },
   'the note before the move': {
+    theme: 'traffic',
     edits: [['functions/clerk/traffic.ts', 'await postIntent(office, rollback, event)', 'true']],
   },
-  'the etag': { edits: [['shared/traffic/cloud-run.ts', 'name: service, etag,', 'name: service,']] },
-  'the last look before the move': { edits: [lookAgain] },
+  'the etag': {
+    theme: 'traffic',
+    edits: [['shared/traffic/cloud-run.ts', 'name: service, etag,', 'name: service,']],
+  },
+  'the last look before the move': {
+    theme: 'traffic',
+    edits: [
+      lookAgain,
+      [
+        'functions/replay/rollback/move.ts',
+        'if (!sameShares(routing.targets, found.shares) || routing.newest !== found.newest)',
+        'if (false)',
+      ],
+    ],
+  },
   'leaving a person’s traffic alone': {
+    theme: 'traffic',
     edits: [
       [
         'functions/replay/rollback/pin.ts',
@@ -62,10 +85,15 @@ export const safeguards = {
     ],
   },
   'releasing the pin': {
+    theme: 'traffic',
     edits: [['functions/replay/rollback/release.ts', 'newest.id <= pin.deploy', 'true']],
   },
-  'rollback blockers': { edits: [['functions/replay/rollback/policy.ts', 'blockers.length === 0', 'true']] },
+  'rollback blockers': {
+    theme: 'traffic',
+    edits: [['functions/replay/rollback/policy.ts', 'blockers.length === 0', 'true']],
+  },
   'a pause': {
+    theme: 'traffic',
     edits: [
       ['shared/pause/pause.ts', 'return pause && (', 'return /reply/.test(new Error().stack) && pause && ('],
     ],
@@ -77,9 +105,11 @@ export const safeguards = {
     edits: [['functions/clerk/report.ts', '(standing?.sequence ?? 0) > roll.sequence', 'false']],
   },
   'an older comment gives way to a newer': {
+    theme: 'people',
     edits: [['functions/examiner/comment.ts', 'noteId < (saved?.lastComment ?? 0)', 'false']],
   },
   'an older deploy gives way to a comment': {
+    theme: 'people',
     edits: [['functions/examiner/deploy.ts', '(saved?.decidedAt ?? 0) > finishedAt', 'false']],
   },
   'the sweep': { edits: [['functions/webhook/sweep.ts', 'finishedAt < since ||', 'true ||']] },
@@ -96,17 +126,32 @@ export const safeguards = {
     ],
   },
   'an edit is looked for before a note': {
+    theme: 'people',
     edits: [['functions/clerk/report.ts', 'wordsHash(issue.description) !== saved.words', 'false']],
   },
   'the judged head on merge': {
+    theme: 'fixes',
     edits: [['shared/forge/gitlab/merge-requests.ts', '{ sha: head }', '{ sha: (await show(number)).sha }']],
   },
-  'nobody else’s commits': { edits: [['functions/guard/policy.ts', 'commit !== fix?.commit', 'false']] },
-  'a green pipeline': { edits: [['functions/guard/policy.ts', "pipeline.status === 'passed'", 'true']] },
-  'a scan report': { edits: [['functions/guard/policy.ts', 'scans.length === 0', 'false']] },
-  'the cap on a fix’s size': { edits: [['functions/guard/policy.ts', 'lines <= MAX_LINES', 'true']] },
-  'the cap on fixes': { edits: [['shared/fix/records.ts', 'MAX_FIXES = 2', 'MAX_FIXES = 99']] },
+  'nobody else’s commits': {
+    theme: 'fixes',
+    edits: [['functions/guard/policy.ts', 'commit !== fix?.commit', 'false']],
+  },
+  'a green pipeline': {
+    theme: 'fixes',
+    edits: [['functions/guard/policy.ts', "pipeline.status === 'passed'", 'true']],
+  },
+  'a scan report': { theme: 'fixes', edits: [['functions/guard/policy.ts', 'scans.length === 0', 'false']] },
+  'the cap on a fix’s size': {
+    theme: 'fixes',
+    edits: [['functions/guard/policy.ts', 'lines <= MAX_LINES', 'true']],
+  },
+  'the cap on fixes': {
+    theme: 'fixes',
+    edits: [['shared/fix/records.ts', 'MAX_FIXES = 2', 'MAX_FIXES = 99']],
+  },
   'the cap on calls to the model': {
+    theme: 'fixes',
     edits: [['shared/model/spending.ts', 'calls >= limits.max_calls', 'false']],
   },
   'the cap on tries': { edits: [['shared/function/task-route.ts', 'MAX_TRIES = 12', 'MAX_TRIES = 99']] },
@@ -122,18 +167,24 @@ export const safeguards = {
     edits: [['functions/clerk/decide.ts', 'asked && !telling && told.verdict === verdict', 'false']],
   },
   'ignoring the bot’s own comments': {
+    theme: 'people',
     edits: [['shared/issue/commands.ts', '|| note.author.id === self.id', '']],
   },
   'only a Developer commands': {
+    theme: 'people',
     edits: [['shared/issue/commands.ts', "(await forge.roleOf(note.author)) === 'developer'", 'true']],
   },
   'the unknown routes to nothing': {
+    theme: 'people',
     edits: [['functions/webhook/route.ts', 'event.environment === environment', 'true']],
   },
   'an outsider’s steps wait': {
     edits: [['functions/examiner/examine.ts', 'trusted = byMember ||', 'trusted = true ||']],
   },
-  'redaction of prompts': { edits: [['shared/model/openai.ts', 'content: redact(content)', 'content']] },
+  'redaction of prompts': {
+    theme: 'fixes',
+    edits: [['shared/model/openai.ts', 'content: redact(content)', 'content']],
+  },
   'hiding the pager’s address': { edits: [pagerError] },
   'redaction of logs': { edits: [logRedaction], coveredBy: 'hiding the pager’s address' },
   'no private frame is uploaded': {
@@ -143,6 +194,7 @@ export const safeguards = {
     edits: [['shared/forge/gitlab/notes.ts', 'membersOnly ? { internal: true }', 'false ? {}']],
   },
   'a confidential issue stays out of alerts': {
+    theme: 'traffic',
     edits: [['functions/clerk/traffic.ts', 'issue && !issue.confidential &&', 'issue &&']],
   },
   'code spans around outside text': {
@@ -160,8 +212,14 @@ export const safeguards = {
   'no forged marker': {
     edits: [['shared/note/markdown.ts', "line.replaceAll('<!--', '<!\\u2060--')", 'line']],
   },
-  'escaping for Slack': { edits: [['shared/note/render.ts', ".replaceAll('<', '&lt;')", '']] },
-  'a fix closes no issue': { edits: [['functions/fixer/description.ts', "'$1\\u2060'", "'$1'"]] },
+  'escaping for Slack': {
+    theme: 'traffic',
+    edits: [['shared/note/render.ts', ".replaceAll('<', '&lt;')", '']],
+  },
+  'a fix closes no issue': {
+    theme: 'fixes',
+    edits: [['functions/fixer/description.ts', "'$1\\u2060'", "'$1'"]],
+  },
   'blobs are checked against their names': {
     edits: [['shared/blobs/blobs.ts', '!name.startsWith(sha256(bytes))', 'false']],
   },

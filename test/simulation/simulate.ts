@@ -1,12 +1,13 @@
 import { parseArgs } from 'node:util';
-import { settingsOf } from './history.ts';
+import { settingsOf, themes } from './settings.ts';
 import { trial } from './trial.ts';
 
-// npm run simulate -- [COUNT] [FIRST_SEED] [--every-write] [--story] [--keep-going]
+// npm run simulate -- [COUNT] [FIRST_SEED] [--theme NAME] [--every-write] [--story] [--keep-going]
 const { positionals, values: options } = parseArgs({
   allowPositionals: true,
   options: {
     'every-write': { type: 'boolean' },
+    theme: { type: 'string' },
     story: { type: 'boolean' },
     'keep-going': { type: 'boolean' },
   },
@@ -14,12 +15,14 @@ const { positionals, values: options } = parseArgs({
 const [count = 300, first = 1] = positionals.map(Number);
 if (![count, first].every(Number.isSafeInteger))
   throw new Error('The count and the first seed are whole numbers');
+if (options.theme && !(options.theme in themes)) throw new Error(`The themes are ${Object.keys(themes)}`);
 const everyWrite = options['every-write'];
 
 const totals = { histories: 0 };
 let failures = 0;
 for (let seed = first; totals.histories < count && (failures === 0 || options['keep-going']); seed++) {
-  if (everyWrite && !settingsOf(seed).singleFile) continue;
+  const { theme, singleFile } = settingsOf(seed);
+  if ((everyWrite && !singleFile) || theme !== (options.theme ?? theme)) continue;
   totals.histories += 1;
   for await (const { broken, figures, story } of trial(seed, { everyWrite })) {
     for (const [name, figure] of Object.entries(figures)) totals[name] = (totals[name] ?? 0) + figure;

@@ -19,12 +19,6 @@ const withOne = (choicesIn, act) => (world, random) => {
 
 const soonDeployed = (world, random) => void (random.chance(0.85) && deploy(world, random));
 
-/** Somebody acts now or, in a storm, just before the service does something that it would spoil. */
-function nowOrAt(world, random, moment, act) {
-  if (world.settings.singleFile || random.chance(0.4)) act();
-  else world.traps.push({ moment, act });
-}
-
 const pipelines = {
   green: {},
   red: { status: 'failed' },
@@ -76,12 +70,12 @@ export const steps = {
 
   deploy(world, random) {
     if (random.chance(0.7)) merge(world, random, 'is a chore');
-    nowOrAt(world, random, /a walk/, () => deploy(world, random));
+    deploy(world, random);
   },
 
   redeploy: withOne(
     ({ journal }) => journal.filter(({ kind }) => kind === 'deploy'),
-    (world, random, { commit }) => nowOrAt(world, random, /a walk/, () => deploy(world, random, commit)),
+    (world, random, { commit }) => deploy(world, random, commit),
   ),
 
   sweep(world) {
@@ -120,7 +114,8 @@ export const steps = {
   ),
 
   steer: withOne(teamIssues, (world, random, issue) => {
-    const words = random.weighted({ pause: 1, 'pause 2h': 1, resume: 2, rollback: 3, 'rollback undo': 3 });
+    const undo = world.journal.some(({ title }) => title === 'Rolling back') ? 6 : 0.5;
+    const words = random.weighted({ pause: 1, 'pause 2h': 1, resume: 1, rollback: 3, 'rollback undo': undo });
     comment(world, issue, users.developer, words);
   }),
 
@@ -149,20 +144,20 @@ export const steps = {
     });
   }),
 
-  pipeline: withOne(openFixes, (world, random, fix) => {
-    const outcome = random.weighted({ green: 9, red: 1, unscanned: 1, unsafe: 1 });
+  pipeline: withOne(openFixes, async (world, random, fix) => {
+    const outcome = random.weighted({ green: 7, red: 1, unscanned: 1, unsafe: 1 });
     world.announce(world.gitlab.test(fix, pipelines[outcome]));
     world.record('pipeline', `the pipeline of ${nameOf(fix)} is ${outcome}`, { commit: fix.sha, outcome });
+    if (random.chance(0.3)) return;
+    await world.queue.settle();
+    if (fix.state === 'merged') deploy(world, random);
   }),
 
-  push: withOne(openFixes, (world, random, fix) =>
-    nowOrAt(world, random, /POST .*merge_requests.*notes/, () => {
-      const { state } = world.gitlab;
-      if (fix.state !== 'opened') return;
-      push(state, fix.source_branch, state.repository.commit('Mine', [fix.sha], { 'src/more.js': fix.sha }));
-      world.record('step', `somebody pushes to ${nameOf(fix)}`);
-    }),
-  ),
+  push: withOne(openFixes, (world, _, fix) => {
+    const { state } = world.gitlab;
+    push(state, fix.source_branch, state.repository.commit('Mine', [fix.sha], { 'src/more.js': fix.sha }));
+    world.record('step', `somebody pushes to ${nameOf(fix)}`);
+  }),
 
   settleFix: withOne(openFixes, (world, random, fix) => {
     if (random.chance(0.5)) accept(world.gitlab.state, fix);
@@ -172,18 +167,12 @@ export const steps = {
 
   moveTraffic(world, random) {
     const { service } = world.cloudRun;
-    nowOrAt(world, random, /PATCH traffic/, () => {
-      const revision = random.chance(0.5) ? random.pick(service.revisions).name : undefined;
-      const tags = service.state.traffic.filter(({ percent }) => percent === 0);
-      service.setTraffic([{ revision, percent: 100 }, ...tags]);
-      world.record('their move', `somebody moves traffic to ${revision ?? 'latest'}`, {
-        to: revision ?? 'latest',
-      });
-    });
+    const revision = random.chance(0.5) ? random.pick(service.revisions).name : undefined;
+    const tags = service.state.traffic.filter(({ percent }) => percent === 0);
+    service.setTraffic([{ revision, percent: 100 }, ...tags]);
+    world.record('their move', `somebody moves traffic to ${revision ?? 'latest'}`);
   },
-};
 
-export const mishaps = {
   /** One for each feature at most, since a check that fails twice has failed. */
   glitch: withOne(
     (world) => features(world).filter((one) => !world.journal.some(({ glitched }) => glitched === one)),
@@ -197,9 +186,7 @@ export const mishaps = {
   outage(world, random) {
     const part = random.pick(['GitLab', 'GitLab', 'Cloud Run', 'the site', 'the pager']);
     const ms = random.pick([20 * SECOND, 3 * MINUTE, 3 * MINUTE, 70 * MINUTE]);
-    nowOrAt(world, random, random.pick([/a walk/, /PATCH traffic/, /PUT/]), () => {
-      world.weather.takeDown(part, ms);
-      world.record('outage', `${part} goes down for ${ms / SECOND} s`);
-    });
+    world.weather.takeDown(part, ms);
+    world.record('outage', `${part} goes down for ${ms / SECOND} s`);
   },
 };

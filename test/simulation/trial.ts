@@ -1,4 +1,4 @@
-import { live, settingsOf, storyOf } from './history.ts';
+import { live, storyOf } from './history.ts';
 import { oneRollback, onlyTheJudgedCommit } from './oracles/actions.ts';
 import { anyEventOrder, noRunaway } from './oracles/events.ts';
 import { evidenceOf } from './oracles/evidence.ts';
@@ -6,6 +6,7 @@ import { checkableHistory, deadTasksAreShown, differences, outcomeOf } from './o
 import { nothingLeaks, textStaysText } from './oracles/text.ts';
 import { noFalseAlarm, noFalsePass } from './oracles/verdicts.ts';
 import { randomOf } from './random.ts';
+import { settingsOf } from './settings.ts';
 
 /** Each with the number of its promise in docs/promises.md. */
 const oracles = [

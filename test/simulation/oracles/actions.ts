@@ -65,12 +65,16 @@ export function* oneRollback(world, { all, movesBack, wasOrdered, wasPaused, con
 
   for (const { text, from, to, isBack, isStale, at } of all('traffic')) {
     if (isStale) yield `it ${text}, though the service had changed since it looked`;
-    const pin = movesBack.findLast((move) => move.at < at)?.to;
+    // A person who moves traffic just where a rollback was about to can't be told from that rollback.
+    const intent = all('note').findLast((note) => note.at < at && note.title === 'Rolling back');
+    const pin = /go back to .*revision `(.*?)`/.exec(intent?.body)?.[1];
     if (from !== to && !isBack && from !== pin) yield `it ${text}, which was not its own pin`;
   }
 
-  if (allWasDone && world.cloudRun.service.state.traffic.some(({ tag }) => tag))
-    yield 'a tag was left behind';
+  for (const { body, process } of all('note'))
+    if (body.includes("Cloud Run can't be asked") && !process.name.includes('rollback:comment'))
+      yield 'a passing error of Cloud Run refused a rollback for good';
+  if (world.cloudRun.service.state.traffic.some(({ tag }) => tag)) yield 'a tag was left behind';
 
   // Every history that ends pinned goes on to a deploy that mends everything.
   const [target, pin] = [world.cloudRun.target(), movesBack.at(-1)];

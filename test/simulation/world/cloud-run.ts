@@ -36,7 +36,7 @@ export async function simulatedCloudRun(world) {
       if (path === service.name) process.sawGeneration = service.state.generation;
       return routes.request(`/v2/${path}`);
     }
-    world.spring('PATCH traffic');
+    world.onMoment('a change of traffic');
     const [from, isStale] = [target(), process.sawGeneration !== service.state.generation];
     const response = await clock.holdFor(() => clock.outside(() => routes.request(`/v2/${path}`, init)));
     const to = target();

@@ -26,6 +26,7 @@ export function simulatedGitLab(world) {
       `${isNew ? 'note' : 'note edited'} on ${nameOf(thread)}: ${note.body.split('\n')[0]}`,
       facts,
     );
+    world.onMoment(title);
     if (isNew) world.announce(notePayload(state, thread, note));
   }
 
@@ -57,7 +58,7 @@ export function simulatedGitLab(world) {
     state,
     async serve(request, path) {
       if (request.method === 'GET') return app.fetch(request);
-      world.spring(`${request.method} ${path}`);
+      world.onMoment('a write to GitLab');
       const thread = threadAt(path);
       const before = thread?.state;
       const response = await clock.holdFor(() => app.fetch(request));

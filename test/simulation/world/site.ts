@@ -27,7 +27,7 @@ export function scriptedRunner(world, random) {
   async function walk({ site, check: { steps } }) {
     const [feature] = featuresIn(steps.at(-1).text ?? '');
     const began = Date.now();
-    world.spring('a walk');
+    world.onMoment('a walk');
     await clock.sleep(random.between(SECOND, 8 * SECOND));
     const commit = commitAt(site);
     await clock.sleep(random.between(SECOND, 8 * SECOND));

@@ -1,7 +1,7 @@
 import { MINUTE, SECOND } from './clock.ts';
 
 /** The chance of each mishap: for a write, a request, a task and a webhook. */
-export const calm = { crash: 0, refusal: 0, error: 0, twice: 0, late: 0, lost: 0 };
+export const calm = { crash: 0, refusal: 0, error: 0, twice: 0, late: 0, lost: 0, slow: 0 };
 
 /** Each kind of mishap is off in some storms, so that the others are seen alone. */
 export function stormOf(random) {
@@ -12,6 +12,7 @@ export function stormOf(random) {
     twice: random.pick([0, 0.1, 0.4]),
     late: random.pick([0, 0.1, 0.3]),
     lost: random.pick([0, 0.1, 0.3]),
+    slow: random.pick([0, 0.1, 0.6]),
   };
 }
 
@@ -49,7 +50,7 @@ export function weatherOf({ clock, record }, random) {
     },
 
     async write(what, work) {
-      await clock.sleep(random.between(2, 40));
+      await clock.sleep(random.between(2, weather.happens('slow') ? 2 * SECOND : 40));
       const { write, when: appointed } = weather.appointment ?? {};
       const when =
         weather.writes++ === write ? appointed : weather.happens('crash') && random.pick(['before', 'after']);

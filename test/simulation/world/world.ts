@@ -74,16 +74,12 @@ export async function buildWorld(seed, settings, clock) {
     blobs: { get: async (name) => world.files.get(name) },
     /** The passing fault that awaits a feature's next walk. */
     glitches: new Map(),
-    /** What somebody will do at the worst moment: `{ moment, act }`. */
-    traps: [],
+    /** Called at each moment that somebody could spoil. */
+    onMoment() {},
     record(kind, text, facts) {
       const entry = { kind, text, at: Date.now(), process: clock.process(), ...facts };
       world.journal.push(entry);
       return entry;
-    },
-    spring(moment) {
-      const at = world.traps.findIndex((trap) => trap.moment.test(moment));
-      if (at >= 0) clock.outside(world.traps.splice(at, 1)[0].act);
     },
     issueOf: (feature) => world.gitlab.state.issues[Number.parseInt(feature.slice(1), 10) - 1],
   };
