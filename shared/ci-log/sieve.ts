@@ -12,6 +12,10 @@ const ALIKE = 5;
 const MAX_OPENINGS = 100_000;
 /** The lines looked at in one block. Past half of them, fewer words make lines alike. */
 const MAX_LOOKS = 60;
+/** More alarming lines than this in one block are too short to say anything. */
+const MAX_HITS = 2500;
+/** A line is ranked by this much of it. */
+const RANKED_BYTES = 300;
 const [MANY_WORDS, FEW_WORDS] = [12, 2];
 const MAX_LANDMARKS = 20;
 const LANDMARK = strength.verdict;
@@ -73,7 +77,7 @@ export class Sieve {
   #alarmsIn(block: Block, text: string, words: RegExp): { at: number; rank: number }[] {
     const found: { at: number; rank: number }[] = [];
     const search = new RegExp(words);
-    while (found.length < MAX_LOOKS && search.test(text)) {
+    for (let hits = 0; hits < MAX_HITS && found.length < MAX_LOOKS && search.test(text); hits++) {
       const start = text.lastIndexOf('\n', search.lastIndex - 1) + 1;
       const end = text.indexOf('\n', search.lastIndex);
       search.lastIndex = end;
@@ -86,17 +90,21 @@ export class Sieve {
       const seen = this.#openings.get(opening) ?? 0;
       if (seen >= ALIKE) continue;
       this.#openings.set(opening, seen + 1);
-      found.push({
-        at: start,
-        rank: clueIn(unwrapped(logLine(0, block.bytes.toString('utf8', start, end)).text))?.strength ?? 0,
-      });
+      const shown = logLine(0, block.bytes.toString('utf8', start, Math.min(end, start + RANKED_BYTES)));
+      found.push({ at: start, rank: clueIn(unwrapped(shown.text))?.strength ?? 0 });
     }
     return found;
   }
 
   #keep(marks: { at: number; rank: number }[], block: Block, next: Block): void {
-    const bytes = Buffer.concat([this.#previous, block.bytes, next.bytes]);
-    const offset = this.#previous.length;
+    const [before, after] = [this.#previous, next.bytes];
+    const head = before.subarray(before.lastIndexOf(NEWLINE, Math.max(before.length - BEFORE, 0)) + 1);
+    const bytes = Buffer.concat([
+      head,
+      block.bytes,
+      after.subarray(0, after.indexOf(NEWLINE, AFTER) + 1 || undefined),
+    ]);
+    const offset = head.length;
     let last: { excerpt: Excerpt; end: number } | undefined;
     let [counted, line] = [offset, block.firstLine];
     for (const { at, rank } of marks) {

@@ -38,7 +38,7 @@ export const testClues: Clue[] = [
     [/^\s*#\s+Failed test\b(?! \(TODO)/, comments],
     [/Dubious, test returned/, { more: /^(?:Failed \d+\/|No subtests|All \d+ subtests)/, lead: /^#|^\S+\.t \.+ (?!ok|skip|Dubious)/ }],
     // Surefire, Gradle, ScalaTest, clojure.test
-    [/^(?!.*Tests run: ).*<<< (?:FAILURE|ERROR)!/, { until: /^(?:$|\[INFO\]|Running |Results)/ }],
+    [/<<< (?:FAILURE|ERROR)!(?<!Tests run: .{0,200})/, { until: /^(?:$|\[INFO\]|Running |Results)/ }],
     [/^[^\s>].* > .* FAILED$/],
     [/^\s*- .*\*\*\* FAILED \*\*\*/],
     [/^(?:FAIL|ERROR) in \(/, paragraph],
