@@ -1,7 +1,7 @@
 import { BRANCHES, type ColdStart, coldStarts } from '../../shared/coldstart/records.ts';
 import { mergeRequestThread } from '../../shared/forge/thread.ts';
 import { BadInput } from '../../shared/input/problem.ts';
-import { developersCommand } from '../../shared/issue/commands.ts';
+import { commandTo } from '../../shared/issue/commands.ts';
 import { code, md } from '../../shared/note/markdown.ts';
 import { ensureNote } from '../../shared/note/marked.ts';
 import { table } from '../../shared/store/table.ts';
@@ -14,7 +14,7 @@ import { isOpen, start } from './start.ts';
 /** Carries out `verify`, `retry` or `stop`, said on a run's own merge request or on the one that it is about. */
 export async function obey(desk: Desk, mergeRequest: number, note: number): Promise<void> {
   const thread = mergeRequestThread(mergeRequest);
-  const command = await developersCommand(desk, thread, note);
+  const command = await commandTo(desk, thread, note);
   if (!command) return;
   const run = await runAfter(desk, command, mergeRequest, note).catch(async (error: unknown) => {
     if (!(error instanceof BadInput)) throw error;

@@ -1,3 +1,4 @@
+import type { Bytes } from '../../shared/ci-log/blocks.ts';
 import { readLog } from '../../shared/ci-log/log.ts';
 import { runtimeWords } from '../../shared/coldstart/plan.ts';
 import type { Attempt, Diagnosis, Trial } from '../../shared/coldstart/trial.ts';
@@ -15,11 +16,11 @@ export const MAX_ATTEMPTS = 5;
 export async function judge(
   trial: Trial,
   project: Project,
-  run: { passed: boolean; log: string },
+  run: { passed: boolean; log: Bytes },
   model?: Model,
 ): Promise<Trial> {
   const { setup, attempts, earlier = 0 } = trial;
-  const outcome = outcomeOf((await readLog([Buffer.from(run.log)])).lines);
+  const outcome = outcomeOf((await readLog(run.log)).lines);
   const attempt: Attempt = {
     setup,
     realVersion: outcome.runtime?.version,

@@ -1,6 +1,6 @@
 import { issueThread } from '../../shared/forge/thread.ts';
 import { clip } from '../../shared/input/words.ts';
-import { commandTakers, developersCommand, wordsHash } from '../../shared/issue/commands.ts';
+import { commandTakers, commandTo, wordsHash } from '../../shared/issue/commands.ts';
 import { savedPlans } from '../../shared/issue/records.ts';
 import { table } from '../../shared/store/table.ts';
 import type { Desk } from './desk.ts';
@@ -16,7 +16,7 @@ interface Comment {
 /** Carries out prove, retire or accept, if a Developer said it to us. */
 export async function obeyComment(desk: Desk, { issue: number, note: noteId, read }: Comment): Promise<void> {
   const { project, forge, store, queue } = desk;
-  const command = await developersCommand(desk, issueThread(number), noteId);
+  const command = await commandTo(desk, issueThread(number), noteId);
   const issue = command && commandTakers[command.name] === 'examiner' && (await forge.issue(number));
   if (!issue) return;
 

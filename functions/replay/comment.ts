@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { developersCommand } from '../../shared/issue/commands.ts';
+import { commandTo } from '../../shared/issue/commands.ts';
 import { pauses } from '../../shared/pause/pause.ts';
 import type { TaskAbout } from '../../shared/queue/queue.ts';
 import { kind, table } from '../../shared/store/table.ts';
@@ -20,7 +20,7 @@ export async function obeyComment(
 ): Promise<void> {
   const { project, store } = service;
   const command =
-    !(await table(store, obeyed).get(project.id, note)) && (await developersCommand(service, thread, note));
+    !(await table(store, obeyed).get(project.id, note)) && (await commandTo(service, thread, note));
   if (!command) return;
   const order = { thread, note, by: command.by };
   const answer =

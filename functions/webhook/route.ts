@@ -1,14 +1,19 @@
 import { BRANCHES } from '../../shared/coldstart/records.ts';
-import { type Config, projectNamed } from '../../shared/config/config.ts';
+import { type Config, type Project, projectNamed } from '../../shared/config/config.ts';
 import { FIX_BRANCHES } from '../../shared/fix/records.ts';
 import type { ForgeEvent } from '../../shared/forge/forge.ts';
 import { commandTakers, readCommand, wordsHash } from '../../shared/issue/commands.ts';
 import type { Errand } from '../../shared/queue/queue.ts';
+import { compassTask } from './compass.ts';
 
 /** The work that an event asks for. The unknown routes to nothing. */
-export function route(event: ForgeEvent, config: Config): Errand | undefined {
-  const { id: project, environment, coldstart } = projectNamed(config, ...event.project) ?? {};
-  if (!project) return undefined;
+export function route(event: ForgeEvent, config: Config): Errand[] {
+  const project = projectNamed(config, ...event.project);
+  const [errand, task] = project ? [errandFor(event, project), compassTask(event, project)] : [];
+  return [errand, task && { to: 'compass' as const, task }].filter((one) => one !== undefined);
+}
+
+function errandFor(event: ForgeEvent, { id: project, environment, coldstart }: Project): Errand | undefined {
   switch (event.kind) {
     case 'deployed':
     case 'default-branch-passed': {
@@ -26,11 +31,12 @@ export function route(event: ForgeEvent, config: Config): Errand | undefined {
       return coldstart?.drift
         ? { to: 'coldstart', task: { about: 'sweep', project, reason: event.commit, turn: 0 } }
         : undefined;
+    case 'merge-request-moved':
+      return undefined;
     case 'issue-edited':
-      return {
-        to: 'examiner',
-        task: { about: 'edit', project, issue: event.issue, delivery: event.delivery },
-      };
+      return event.reworded
+        ? { to: 'examiner', task: { about: 'edit', project, issue: event.issue, delivery: event.delivery } }
+        : undefined;
     case 'commented':
       return routeComment(project, event, coldstart !== undefined);
   }
@@ -43,7 +49,7 @@ function routeComment(
   hasColdStart: boolean,
 ): Errand | undefined {
   const command = readCommand(text);
-  if (!command) return undefined;
+  if (!command || commandTakers[command.name] === 'compass') return undefined;
   if (commandTakers[command.name] === 'replay')
     return { to: 'replay', task: { about: 'comment', project, thread, note, turn: 0 } };
   if (commandTakers[command.name] === 'coldstart')

@@ -1,5 +1,5 @@
 import { alertIfTokenRefused } from '../../shared/alert/alert.ts';
-import type { Config } from '../../shared/config/config.ts';
+import { type Config, wakesCompass } from '../../shared/config/config.ts';
 import type { ForgeEvent, JobTokens, Webhooks } from '../../shared/forge/forge.ts';
 import { once } from '../../shared/function/once.ts';
 import { type Call, json, type Route } from '../../shared/function/wrapper.ts';
@@ -25,12 +25,12 @@ export function webhook({ config, webhooks, jobTokens, queue, openForSweep }: Pa
   const opened = once(openForSweep);
 
   async function accept(event: ForgeEvent | undefined, { log }: Call): Promise<boolean> {
-    const errand = event && route(event, config);
-    if (!errand) return false;
-    const { to, task } = errand;
-    await queue.enqueue(to, task);
-    log('INFO', 'Event accepted', { project: task.project, about: task.about });
-    return true;
+    const errands = event ? route(event, config) : [];
+    for (const { to, task } of errands) {
+      await queue.enqueue(to, task);
+      log('INFO', 'Event accepted', { project: task.project, about: task.about });
+    }
+    return errands.length > 0;
   }
 
   async function receive(call: Call) {
@@ -59,6 +59,8 @@ export function webhook({ config, webhooks, jobTokens, queue, openForSweep }: Pa
           const reason = new Date().toISOString().slice(0, 16);
           await queue.enqueue('coldstart', { about: 'sweep', project: project.id, reason, turn: 0 });
         }
+        if (wakesCompass(project, 'conflict') || wakesCompass(project, 'weekly'))
+          await queue.enqueue('compass', { about: 'sweep', project: project.id, reason: hour, turn: 0 });
         for (const event of await missedEvents(sweepParts, project)) await accept(event, call);
       } catch (error) {
         failures += 1;

@@ -1,19 +1,7 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import { type FileChange, oddityOfModes } from '../../shared/forge/code.ts';
-import { BadInput, hasCode } from '../../shared/input/problem.ts';
-
-export async function git(folder: string, ...words: string[]): Promise<string> {
-  try {
-    return (await promisify(execFile)('git', ['-C', folder, ...words], { maxBuffer: 256 * 1024 * 1024 }))
-      .stdout;
-  } catch (error) {
-    if (hasCode(error, 'ENOENT')) throw new BadInput('git is not installed');
-    const said =
-      error instanceof Error && 'stderr' in error ? String(error.stderr).split('\n')[0] : undefined;
-    throw said ? new BadInput(`git: ${said.replace(/^fatal: /, '')}`) : error;
-  }
-}
+import { git } from '../../shared/git/git.ts';
+import { BadInput } from '../../shared/input/problem.ts';
+import type { Invocation } from './options.ts';
 
 export async function commitNamed(folder: string, ref: string): Promise<string> {
   await git(folder, 'rev-parse', '--git-dir');
@@ -23,6 +11,11 @@ export async function commitNamed(folder: string, ref: string): Promise<string> 
     },
   );
   return commit.trim();
+}
+
+export function baseOf(folder: string, { base }: Invocation, command: string): Promise<string> {
+  if (!base) throw new BadInput(`proof ${command}: say what to compare with, as in --base main`);
+  return commitNamed(folder, base);
 }
 
 /** What HEAD has changed since it left `base`. No setting of the repository can hide a file or a line. */

@@ -31,6 +31,7 @@ export const commands = new Map<string, Command>([
   ['board', { takes: '', does: "shows a home's board on this machine", options: ['port'], load: () => import('./commands/board.ts') }],
   ['guard', { takes: '[DIR]', does: "applies the merge policy's diff conditions to a branch", options: ['base'], load: () => import('./commands/guard.ts') }],
   ['coldstart', { takes: 'MODE...', does: "proves that a README's setup works: plan [DIR], run [DIR] or diagnose LOG", options: ['write'], load: () => import('./commands/coldstart.ts') }],
+  ['compass', { takes: 'MODE...', does: 'helps a contributor: discover, explore, impact or resolve [DIR], or triage LOG', options: ['base', 'issue', 'about', 'tour', 'skills', 'green', 'markdown'], load: () => import('./commands/compass.ts') }],
   ['mcp', { takes: '', does: 'offers outline, validate and run as MCP tools on stdio', options: ['url', 'timeout'], load: () => import('./commands/mcp.ts') }],
   ['serve', { takes: '', does: 'runs every function in one process, against GitLab', options: ['host', 'port', 'board-port'], load: () => import('./commands/serve.ts') }],
 ]);

@@ -9,9 +9,9 @@ COPY infra infra
 RUN node infra/build/bundle.ts && npm prune --omit=dev --ignore-scripts
 
 FROM node:24-bookworm-slim
-# Chromium links against the three libraries, and tini clears up the processes that it leaves.
+# Chromium links against the three libraries, and tini clears up the processes that it leaves. Compass merges with git.
 RUN apt-get update \
-  && apt-get install -y --no-install-recommends ca-certificates libexpat1 libnspr4 libnss3 tini \
+  && apt-get install -y --no-install-recommends ca-certificates git libexpat1 libnspr4 libnss3 tini \
   && rm -rf /var/lib/apt/lists/*
 WORKDIR /app
 COPY --from=build /app/package.json ./

@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { door } from '../../functions/board/door.ts';
 import { webhookPager } from '../../functions/clerk/alerts.ts';
 import { coldstart } from '../../functions/coldstart/coldstart.ts';
+import { compass } from '../../functions/compass/compass.ts';
 import { fixer } from '../../functions/fixer/fixer.ts';
 import { guard } from '../../functions/guard/guard.ts';
 import { gitlabJobTokens } from '../../shared/forge/gitlab/jobs.ts';
@@ -111,6 +112,7 @@ export async function serve({ environment, log, ...options }: ServeOptions) {
       clerk: host('clerk', clerk(parts)),
       fixer: host('fixer', fixer(parts)),
       coldstart: host('coldstart', coldstart(parts)),
+      compass: host('compass', compass(parts)),
       guard: host('guard', guard(parts)),
       '': config.board?.oauth ? openBoard : forThisMachine(boardFor(true)),
     }),

@@ -43,6 +43,8 @@ export const siteFields = {
     .default({}),
 };
 
+const compassEvents = ['merge_request', 'conflict', 'failed_pipeline', 'assignment', 'weekly'] as const;
+
 export const projectSchema = strict({
   id: text,
   ...siteFields,
@@ -70,7 +72,7 @@ export const projectSchema = strict({
   }).optional(),
   coldstart: strict({ auto_retry: z.boolean().optional(), drift: z.boolean().optional() }).optional(),
   compass: strict({
-    on: z.array(oneOf('event', ['merge_request', 'conflict', 'failed_pipeline', 'weekly'])).optional(),
+    on: z.array(oneOf('event', compassEvents)).optional(),
   }).optional(),
 });
 
@@ -140,7 +142,10 @@ export function projectNamed(
   return projects.find(({ id }) => names.some((name) => String(name).toLowerCase() === id.toLowerCase()));
 }
 
-/** Settings that the file may hold but that nothing acts on in this release. */
-export function idleSettings({ projects }: Config): string[] {
-  return (['compass'] as const).filter((key) => projects.some((project) => project[key]));
+/** Whoever takes one of the weekly issues gets its tour. */
+export function wakesCompass(
+  { compass }: Pick<Project, 'compass'>,
+  event: (typeof compassEvents)[number],
+): boolean {
+  return compass?.on?.some((one) => one === event || (one === 'weekly' && event === 'assignment')) ?? false;
 }

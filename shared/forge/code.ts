@@ -1,3 +1,4 @@
+import type { Bytes } from '../ci-log/blocks.ts';
 import type { Markdown } from '../note/markdown.ts';
 import type { Person } from './forge.ts';
 
@@ -86,7 +87,7 @@ export interface ForgeCode {
   pipelineOf(mergeRequest: MergeRequest): Promise<Pipeline | undefined>;
   scansOf(mergeRequest: MergeRequest): Promise<Scan[]>;
   /** The newest job of that name on a commit. "absent" if its pipelines have ended without running one to its end. */
-  jobOn(commit: string, name: string): Promise<{ passed: boolean; log: string } | 'pending' | 'absent'>;
+  jobOn(commit: string, name: string): Promise<{ passed: boolean; log: Bytes } | 'pending' | 'absent'>;
   /** Only if its head is still this one. */
   merge(mergeRequest: MergeRequest): Promise<MergeOutcome>;
 }

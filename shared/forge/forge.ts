@@ -2,6 +2,8 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Project } from '../config/config.ts';
 import type { Markdown } from '../note/markdown.ts';
 import type { ForgeCode } from './code.ts';
+import type { ForgeHistory } from './history.ts';
+import type { ForgeReview } from './review.ts';
 import type { Thread } from './thread.ts';
 
 export interface Person {
@@ -19,6 +21,7 @@ export interface Issue {
   description: string;
   open: boolean;
   confidential: boolean;
+  labels: string[];
   author: Person;
   url: string;
 }
@@ -70,6 +73,8 @@ export class ForgeUnreachable extends Error {}
 /** One project on a forge. Every method throws when the forge fails. */
 export interface ForgeProject {
   code: ForgeCode;
+  history: ForgeHistory;
+  review: ForgeReview;
   job(id: number): Promise<{ name: string; running: boolean } | undefined>;
 
   /** Undefined unless it is a deploy in the project's sense, and succeeded. */
@@ -91,8 +96,8 @@ export interface ForgeProject {
   issue(number: number): Promise<Issue | undefined>;
   note(thread: Thread, id: number): Promise<Note | undefined>;
   notes(thread: Thread): Promise<Note[] | undefined>;
-  /** Our own newest issues. */
-  ownIssues(): Promise<Issue[]>;
+  /** Our own newest issues, or all of ours that have a label. */
+  ownIssues(label?: string): Promise<Issue[]>;
 
   changeIssue(number: number, change: IssueChange): Promise<void>;
   /** False if the thread is gone. */
@@ -114,9 +119,10 @@ export type Forge = (project: Project) => ForgeProject;
 export type ForgeEvent = { project: (string | number | undefined)[] } & (
   | { kind: 'deployed'; id: number; environment: string }
   | { kind: 'default-branch-passed'; id: number }
-  | { kind: 'branch-tested'; branch: string; delivery: string }
+  | { kind: 'branch-tested'; branch: string; mergeRequest?: number; delivery: string }
+  | { kind: 'merge-request-moved'; mergeRequest: number; delivery: string }
   | { kind: 'default-branch-moved'; commit: string }
-  | { kind: 'issue-edited'; issue: number; delivery: string }
+  | { kind: 'issue-edited'; issue: number; reworded: boolean; assigned: boolean; delivery: string }
   | { kind: 'commented'; thread: Thread; note: number; text: string; description?: string }
 );
 

@@ -1,5 +1,5 @@
 import { sha256 } from '../blobs/blobs.ts';
-import type { ForgeProject } from '../forge/forge.ts';
+import type { ForgeProject, Person } from '../forge/forge.ts';
 import type { Thread } from '../forge/thread.ts';
 import type { Log } from '../function/log.ts';
 
@@ -14,7 +14,15 @@ export const commandTakers = {
   verify: 'coldstart',
   retry: 'coldstart',
   stop: 'coldstart',
+  discover: 'compass',
+  explore: 'compass',
+  impact: 'compass',
+  resolve: 'compass',
+  triage: 'compass',
+  help: 'compass',
 } as const;
+
+const forAnyone: Name[] = ['explore', 'impact', 'resolve', 'triage', 'help'];
 
 type Name = keyof typeof commandTakers;
 
@@ -35,12 +43,12 @@ export function readCommand(comment: string): Command | undefined {
   return to && isName(name) ? { to: to.replaceAll('\\', ''), name, rest: rest.trim() } : undefined;
 }
 
-/** The command in a comment as GitLab has it, if a Developer said it to us. */
-export async function developersCommand(
+/** The command in a comment as GitLab has it, if it was said to us by somebody who may say it. */
+export async function commandTo(
   { forge, log }: { forge: ForgeProject; log: Log },
   thread: Thread,
   id: number,
-): Promise<(Command & { by: string }) | undefined> {
+): Promise<(Command & { by: string; author: Person }) | undefined> {
   const [note, self] = await Promise.all([forge.note(thread, id), forge.self()]);
   const command = note && readCommand(note.body);
   if (!note || !command || note.author.id === self.id) return undefined;
@@ -49,7 +57,9 @@ export async function developersCommand(
     ...(commandTakers[command.name] === 'coldstart' ? ['cold-start'] : []),
   ];
   if (!ourNames.includes(command.to.toLowerCase())) return undefined;
-  if ((await forge.roleOf(note.author)) === 'developer') return { ...command, by: note.author.username };
+  const { author } = note;
+  if (forAnyone.includes(command.name) || (await forge.roleOf(author)) === 'developer')
+    return { ...command, author, by: author.username };
   log('WARNING', 'Comment ignored: its author is not a Developer', { [thread.on]: thread.number, note: id });
   return undefined;
 }

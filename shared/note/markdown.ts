@@ -20,13 +20,36 @@ export function md(literals: TemplateStringsArray, ...parts: Part[]): Markdown {
   return new Markdown(String.raw({ raw: literals }, ...written));
 }
 
+const longestRunIn = (text: string) =>
+  (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+
+/** Markers are looked for in a note's source, where code hides nothing. */
+const inert = (text: string) => text.replaceAll('<!--', '<!\u2060--');
+
 /** Text on one line in a code span, where GitLab sees no quick action, mention, link or markup. */
 export function code(text: string, length = 400): Markdown {
   const line = clip(text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ').trim(), length) || ' ';
-  const longestRun = (line.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const longestRun = longestRunIn(line);
   const [fence, padding] = ['`'.repeat(longestRun + 1), longestRun > 0 ? ' ' : ''];
-  // Markers are looked for in a note's source, where a code span hides nothing.
-  return new Markdown(`${fence}${padding}${line.replaceAll('<!--', '<!\u2060--')}${padding}${fence}`);
+  return new Markdown(`${fence}${padding}${inert(line)}${padding}${fence}`);
+}
+
+/** Text as it is, in a fenced block that it can't close. */
+export function block(text: string, language = ''): Markdown {
+  const shown = inert(text.replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, ''));
+  const [lines, fence] = [
+    shown.replace(/\n$/, '').split('\n'),
+    '`'.repeat(Math.max(longestRunIn(shown) + 1, 3)),
+  ];
+  // Older GitLabs find quick actions with a pattern that a longer fence fools. An indent is dropped on display.
+  const indent = lines.some((line) => line.startsWith('/')) ? ' ' : '';
+  return new Markdown(
+    [fence + language.replace(/\W/g, ''), ...lines, fence].map((line) => indent + line).join('\n'),
+  );
+}
+
+export function folded(summary: Markdown, ...parts: Part[]): Markdown {
+  return paragraphs(md`<details><summary>${summary}</summary>`, ...parts, md`</details>`);
 }
 
 function destination(url: string): string {
@@ -56,6 +79,13 @@ export function paragraphs(...parts: Part[]): Markdown {
 export function bullets(items: Markdown[]): Markdown {
   return joined(
     items.map((item) => md`- ${item}`),
+    '\n',
+  );
+}
+
+export function numbered(items: Markdown[]): Markdown {
+  return joined(
+    items.map((item, at) => md`${at + 1}. ${item}`),
     '\n',
   );
 }

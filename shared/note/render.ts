@@ -1,6 +1,8 @@
 import MarkdownIt from 'markdown-it';
 import type { Markdown } from './markdown.ts';
 
+type Token = ReturnType<InstanceType<typeof MarkdownIt>['parse']>[number];
+
 interface Dialect {
   text(words: string): string;
   code(words: string): string;
@@ -8,26 +10,49 @@ interface Dialect {
   link(url: string): [open: string, close: string];
 }
 
-function rewrite({ source }: Markdown, dialect: Dialect): string {
-  const lines: string[] = [];
-  for (const { type, children, level } of new MarkdownIt().parse(source, {})) {
-    if (type !== 'inline') continue;
-    let [line, closing] = [level > 1 ? '• ' : '', ''];
-    for (const token of children ?? []) {
-      if (token.type === 'link_open') {
-        const [opening, end] = dialect.link(String(token.attrGet('href')));
-        [line, closing] = [line + opening, end];
-      } else if (token.type === 'link_close') line += closing;
-      else if (token.tag === 'strong') line += dialect.bold;
-      else line += token.tag === 'code' ? dialect.code(token.content) : dialect.text(token.content);
-    }
-    lines.push(line);
+function inline(tokens: Token[] | null, dialect: Dialect): string {
+  let [line, closing] = ['', ''];
+  for (const token of tokens ?? []) {
+    if (token.type === 'link_open') {
+      const [opening, end] = dialect.link(String(token.attrGet('href')));
+      [line, closing] = [line + opening, end];
+    } else if (token.type === 'link_close') line += closing;
+    else if (token.type === 'hardbreak') line += '\n     ';
+    else if (token.tag === 'strong') line += dialect.bold;
+    else line += token.tag === 'code' ? dialect.code(token.content) : dialect.text(token.content);
   }
-  return lines.join('\n');
+  return line;
+}
+
+function rewrite({ source }: Markdown, dialect: Dialect): string {
+  return new MarkdownIt()
+    .parse(source, {})
+    .flatMap(({ type, children, level }) =>
+      type === 'inline' ? [(level > 1 ? '• ' : '') + inline(children, dialect)] : [],
+    )
+    .join('\n');
+}
+
+const plain: Dialect = { text: String, code: String, bold: '', link: (url) => ['', ` (${url})`] };
+
+/** A whole note, with nothing folded and without its diagrams. */
+export function terminalText({ source }: Markdown): string {
+  let [text, bullet] = ['', ''];
+  for (const { type, info, content, children } of new MarkdownIt({ html: true }).parse(source, {})) {
+    if (type === 'list_item_open') bullet = info ? `  ${info}. ` : '  • ';
+    else if (type.endsWith('list_close')) [text, bullet] = [`${text}\n`, ''];
+    else if (type === 'inline') text += `${bullet}${inline(children, plain)}\n${bullet ? '' : '\n'}`;
+    else if (type === 'fence' && info !== 'mermaid') text += `${content.replace(/^(?=.)/gm, '    ')}\n`;
+    else if (type === 'html_block')
+      text += content
+        .replace(/<[^>]*>/g, '')
+        .replace(/(.+)\n?|\n/, (_, summary) => (summary ? `${summary}:\n\n` : ''));
+  }
+  return text.trimEnd();
 }
 
 export function plainText(markdown: Markdown): string {
-  return rewrite(markdown, { text: String, code: String, bold: '', link: (url) => ['', ` (${url})`] });
+  return rewrite(markdown, plain);
 }
 
 /** For Slack, and for the chats that take its webhooks. Some of those ring everyone at a bare "@here". */

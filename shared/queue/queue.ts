@@ -40,6 +40,20 @@ export const taskSchemas = {
     z.object({ about: z.literal('branch'), project, branch: z.string().max(255), reason: z.string(), turn }),
     z.object({ about: z.literal('sweep'), project, reason: z.string(), turn }),
   ]),
+  compass: z.discriminatedUnion('about', [
+    z.object({ about: z.literal('comment'), project, thread: threadSchema, note: id, turn }),
+    z.object({ about: z.literal(['push', 'conflict']), project, mergeRequest: id, reason: z.string(), turn }),
+    z.object({
+      about: z.literal('pipeline'),
+      project,
+      branch: z.string().max(255),
+      mergeRequest: id.optional(),
+      reason: z.string(),
+      turn,
+    }),
+    z.object({ about: z.literal('assignment'), project, issue: id, reason: z.string(), turn }),
+    z.object({ about: z.literal('sweep'), project, reason: z.string(), turn }),
+  ]),
   fixer: z.object({ about: z.literal('failure'), project, issue: id, roll: z.string(), turn }),
   guard: z.object({
     about: z.literal('branch'),

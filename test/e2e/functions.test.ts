@@ -114,6 +114,7 @@ describe.skipIf(!hasFirestore)('each function on a functions-framework server of
     ['fixer', '/'],
     ['guard', '/'],
     ['coldstart', '/'],
+    ['compass', '/'],
     ['runner', '/walk'],
     ['webhook', '/sweep'],
   ])('%s refuses %s to all but our own service account', async (name, path) => {

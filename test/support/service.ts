@@ -2,6 +2,7 @@ import { expect, onTestFinished } from 'vitest';
 import { webhookPager } from '../../functions/clerk/alerts.ts';
 import { clerk } from '../../functions/clerk/clerk.ts';
 import { coldstart } from '../../functions/coldstart/coldstart.ts';
+import { compass } from '../../functions/compass/compass.ts';
 import { examiner } from '../../functions/examiner/examiner.ts';
 import { fixer } from '../../functions/fixer/fixer.ts';
 import { guard } from '../../functions/guard/guard.ts';
@@ -166,6 +167,7 @@ export async function startService({
     fixer: fixer(parts),
     guard: guard(parts),
     coldstart: coldstart(parts),
+    compass: compass(parts),
   };
   const hook = await listen(
     wrap(

@@ -8,8 +8,8 @@ import type { Project } from '../../../functions/coldstart/plan/project.ts';
 import { needsPerson } from '../../../functions/coldstart/verdict.ts';
 import { runtimeWords, type Setup } from '../../../shared/coldstart/plan.ts';
 import type { Trial } from '../../../shared/coldstart/trial.ts';
+import { git } from '../../../shared/git/git.ts';
 import type { Model } from '../../../shared/model/model.ts';
-import { git } from '../git-diff.ts';
 import { interruption, say } from '../terminal.ts';
 import { bubblewrapRoom, confinement } from './bubblewrap.ts';
 import { containerRoom } from './container.ts';
@@ -68,7 +68,7 @@ export async function tryOut(
       writeInto(copy, [{ path: SCRIPT_FILE, text: runScript(trial.setup) }]);
       const ran = await room(copy, trial.setup, ending.signal);
       ending.signal.throwIfAborted();
-      [trial, log] = [await judge(trial, project, ran, model), ran.log];
+      [trial, log] = [await judge(trial, project, { ...ran, log: [Buffer.from(ran.log)] }, model), ran.log];
     }
     return { trial, log };
   } catch (error) {

@@ -1,15 +1,14 @@
-import { createReadStream, statSync } from 'node:fs';
 import { diagnosisOf, findingsIn } from '../../../functions/coldstart/diagnose/diagnose.ts';
 import { outcomeOf } from '../../../functions/coldstart/diagnose/outcome.ts';
 import { PLAN_FILE, readPlan, writesFor } from '../../../functions/coldstart/files/files.ts';
 import { makePlan } from '../../../functions/coldstart/plan/make-plan.ts';
 import { projectOf } from '../../../functions/coldstart/plan/project.ts';
 import { snapshotOf } from '../../../functions/coldstart/plan/snapshot.ts';
-import { readLog } from '../../../shared/ci-log/log.ts';
 import { BadInput } from '../../../shared/input/problem.ts';
 import { unknown } from '../../../shared/input/words.ts';
 import { folderCheckout, writeInto } from '../coldstart/folder.ts';
 import { diagnosisLine, planJson, planLines, trialLines } from '../coldstart/report.ts';
+import { readLogFile } from '../log-file.ts';
 import type { Invocation } from '../options.ts';
 import { exitStatus, type Outcome } from '../terminal.ts';
 
@@ -75,10 +74,7 @@ async function run(folder: string, invocation: Invocation): Promise<Outcome> {
 }
 
 async function diagnose(file: string): Promise<Outcome> {
-  const stat = statSync(file, { throwIfNoEntry: false });
-  if (!stat || stat.isDirectory()) throw new BadInput(`${file}: no such file`);
-  const log = await readLog(createReadStream(file));
-  if (!log.isText) throw new BadInput(`${file}: is not UTF-8; save it as UTF-8`);
+  const log = await readLogFile(file);
   const diagnosis = diagnosisOf(findingsIn(outcomeOf(log.lines))[0]);
   return { status: exitStatus.fine, json: diagnosis, lines: [diagnosisLine(diagnosis)] };
 }

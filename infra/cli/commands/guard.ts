@@ -2,17 +2,16 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { diffPolicy } from '../../../functions/guard/policy.ts';
 import { pipelineFiles, protection } from '../../../shared/fix/protected.ts';
-import { BadInput } from '../../../shared/input/problem.ts';
+import { git } from '../../../shared/git/git.ts';
 import { allMet } from '../../../shared/note/conditions.ts';
-import { changesSince, commitNamed, git } from '../git-diff.ts';
+import { baseOf, changesSince } from '../git-diff.ts';
 import type { Invocation } from '../options.ts';
 import { configOf, DEFAULT_CONFIG, projectsMeant } from '../project.ts';
 import { exitStatus, type Line, type Outcome } from '../terminal.ts';
 
 export default async function guard(invocation: Invocation): Promise<Outcome> {
   const [folder = '.'] = invocation.operands;
-  if (!invocation.base) throw new BadInput('proof guard: say what to compare with, as in --base main');
-  const base = await commitNamed(folder, invocation.base);
+  const base = await baseOf(folder, invocation, 'guard');
   const root = (await git(folder, 'rev-parse', '--show-toplevel')).trim();
   const file =
     invocation.config ??

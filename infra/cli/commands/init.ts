@@ -2,8 +2,8 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { loadConfig } from '../../../shared/config/read-config.ts';
 import { required } from '../../../shared/function/settings.ts';
+import { git } from '../../../shared/git/git.ts';
 import { BadInput } from '../../../shared/input/problem.ts';
-import { git } from '../git-diff.ts';
 import type { Invocation } from '../options.ts';
 import { checkedAddress, DEFAULT_CONFIG, projectsMeant } from '../project.ts';
 import { projectOfRemote, starterConfig } from '../starter-config.ts';
@@ -65,8 +65,9 @@ async function register(file: string, url: string, invocation: Invocation) {
     import('../../../shared/forge/gitlab/setup.ts'),
   ]);
   const hooks = [];
-  for (const { id } of projectsMeant(config, invocation)) {
-    const outcome = await ensureHook(gitlabClient(config.gitlab.url, { token }), id, url, secret);
+  for (const project of projectsMeant(config, invocation)) {
+    const { id } = project;
+    const outcome = await ensureHook(gitlabClient(config.gitlab.url, { token }), project, url, secret);
     if (!outcome)
       throw new BadInput(
         `Adding a webhook to ${id} takes a Maintainer. For this one command, put such a token in PROOF_GITLAB_TOKEN`,

@@ -1,5 +1,4 @@
 import { keepHeapSmall } from '../../../functions/runner/heap.ts';
-import { idleSettings } from '../../../shared/config/config.ts';
 import { loadConfig } from '../../../shared/config/read-config.ts';
 import { jsonLog } from '../../../shared/function/log.ts';
 import { redactor } from '../../../shared/secret/redact.ts';
@@ -19,8 +18,6 @@ export default async function serve(invocation: Invocation): Promise<Outcome> {
 
   keepHeapSmall();
   const serving = await startServing({ config, environment: process.env, home, log, host, port, boardPort });
-  for (const setting of idleSettings(config))
-    log('WARNING', 'This release does not act on a setting', { setting });
   log('INFO', 'Listening', {
     webhook: serving.webhookUrl,
     validate: serving.validateUrl,

@@ -41,11 +41,11 @@ export async function gitlabFindings(
   }
 
   async function hook(): Promise<Finding> {
-    const all = await hooksOf(api(), project.id);
+    const all = await hooksOf(api(), project);
     if (!all)
       return unknown(
         'Only a Maintainer may list webhooks',
-        `In Settings > Webhooks, see that ours has ${hookEvents.join(', ')}`,
+        `In Settings > Webhooks, see that ours has ${hookEvents(project).join(', ')}`,
       );
     const [likeliest] = all
       .filter(({ url }) => url === (webhook ?? url))

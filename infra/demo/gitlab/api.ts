@@ -46,11 +46,12 @@ export function projectApi(state: State): Hono {
   });
 
   api.get('/issues', (context) => {
-    const author = Number(context.req.query('author_id'));
+    const [author, label] = [Number(context.req.query('author_id')), context.req.query('labels')];
     return paged(
       context,
       state.issues
         .filter((issue) => !author || issue.author.id === author)
+        .filter((issue) => !label || issue.labels.includes(label))
         .map(shown)
         .reverse(),
     );

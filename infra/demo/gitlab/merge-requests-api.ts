@@ -27,8 +27,9 @@ export function mergeRequestsApi(state: State): Hono {
 
   return new Hono()
     .get('/', (context) => {
+      const { source_branch: source, state: wanted } = context.req.query();
       const fitting = state.mergeRequests.filter(
-        ({ source_branch }) => source_branch === context.req.query('source_branch'),
+        (one) => one.source_branch === (source ?? one.source_branch) && one.state === (wanted ?? one.state),
       );
       return paged(context, fitting.map(mergeRequestJson).reverse());
     })

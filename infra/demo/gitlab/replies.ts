@@ -3,7 +3,7 @@ import { HTTPException } from 'hono/http-exception';
 import * as z from 'zod';
 import type { User } from './state.ts';
 
-export function refuse(status: 400 | 401 | 404 | 405 | 409, message: string): never {
+export function refuse(status: 400 | 401 | 404 | 405 | 406 | 409, message: string): never {
   throw new HTTPException(status, { res: Response.json({ message }, { status }) });
 }
 

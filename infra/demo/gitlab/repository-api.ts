@@ -1,4 +1,6 @@
+import { gzipSync } from 'node:zlib';
 import { Hono } from 'hono';
+import { packTar } from 'modern-tar';
 import * as z from 'zod';
 import { mergeRequestJson } from './json.ts';
 import { commitsOf, push } from './merging.ts';
@@ -50,6 +52,33 @@ export function repositoryApi(state: State): Hono {
     .get('/files/:path', (context) => {
       const bytes = Buffer.from(found(filesAt(context.req.query('ref'))[context.req.param('path')]));
       return context.json({ size: bytes.length, encoding: 'base64', content: bytes.toString('base64') });
+    })
+    .get('/archive.tar.gz', async (context) => {
+      if (context.req.header('sec-fetch-mode') === 'cors') refuse(406, '406 Not Acceptable');
+      const sha = context.req.query('sha');
+      const entries = Object.entries(filesAt(sha)).map(([path, text]) => ({
+        header: { name: `rooms-${sha}/${path}`, size: Buffer.byteLength(text) },
+        body: text,
+      }));
+      return context.body(gzipSync(await packTar(entries)));
+    })
+    .get('/merge_base', (context) => {
+      const [one = '', other = ''] = context.req.queries('refs[]') ?? [];
+      const shared = new Set(repository.between(undefined, one));
+      return context.json(
+        found(repository.between(undefined, other).findLast((commit) => shared.has(commit))),
+      );
+    })
+    .get('/commits', (context) => {
+      const { ref_name = '', path = '' } = context.req.query();
+      const [from, to = ''] = ref_name.split('..');
+      const touching = repository
+        .between(from, to)
+        .filter(({ id, parent_ids }) => path in repository.editsBetween(parent_ids[0] ?? '', id));
+      return paged(
+        context,
+        touching.map((commit) => ({ ...commit, title: commit.message.split('\n')[0] })).reverse(),
+      );
     })
     .get('/compare', (context) => {
       const { from = '', to = '' } = context.req.query();

@@ -61,6 +61,8 @@ export interface Job {
   /** Its security report. Null is one that is listed, and can't be downloaded. */
   report?: string | null;
   log?: string;
+  failure_reason?: string;
+  allow_failure?: boolean;
 }
 
 /** A pipeline, which is also a deployment if it has an environment. */
@@ -84,6 +86,8 @@ const defaults = {
   default_branch: 'main',
   visibility: 'public',
   issues_access_level: 'enabled',
+  repository_access_level: 'enabled',
+  public_jobs: true,
   autoclose_referenced_issues: true,
   enforce_auth_checks_on_uploads: false,
 };

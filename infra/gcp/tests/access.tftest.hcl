@@ -159,6 +159,7 @@ run "each_secret_goes_only_where_it_is_used" {
       "fixer reads PROOF_GITLAB_TOKEN",
       "guard reads PROOF_GITLAB_TOKEN",
       "coldstart reads PROOF_GITLAB_TOKEN",
+      "compass reads PROOF_GITLAB_TOKEN",
     ])
     error_message = "A secret has a reader too many or too few."
   }

@@ -13,6 +13,9 @@ export class GitLabError extends ForgeUnreachable {
   }
 }
 
+/** Logs and archives are not JSON, and may be large. */
+const streamed = /\/(trace|repository\/archive\.tar\.gz)$/;
+
 export type Client = Gitlab<false>;
 
 /**
@@ -39,6 +42,8 @@ async function send(endpoint: string, options: RequestOptions = {}) {
       timeout: 60_000,
       // A redirect would carry the token wherever it points.
       redirect: 'manual',
+      // GitLab takes fetch's usual mode for another site's link to an archive, and answers 406.
+      mode: 'same-origin',
       retry: {
         limit: 3,
         methods: ['get', 'put', 'post'],
@@ -50,8 +55,7 @@ async function send(endpoint: string, options: RequestOptions = {}) {
     return {
       status: response.status,
       headers: Object.fromEntries(response.headers),
-      // A job's log is the one answer that is not JSON.
-      body: (await (endpoint.endsWith('/trace') ? response.text() : response.json())) as never,
+      body: (streamed.test(endpoint) ? response.body : await response.json()) as never,
     };
   } catch (error) {
     if (error instanceof SyntaxError) throw error;
@@ -62,6 +66,11 @@ async function send(endpoint: string, options: RequestOptions = {}) {
     if (refusal.status !== 401 || endpoint.endsWith('/merge')) throw refusal;
     throw new RefusedToken(`${refusal.message}; PROOF_GITLAB_TOKEN is wrong or has expired`);
   }
+}
+
+/** Gitbeaker's types don't know that these answers are left unread. */
+export function streamOf(body: string | Blob): ReadableStream<Uint8Array<ArrayBuffer>> {
+  return body as unknown as ReadableStream;
 }
 
 export async function unlessMissing<T>(request: Promise<T>): Promise<T | undefined> {

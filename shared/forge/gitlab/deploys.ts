@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import type { Change, Deploy, ForgeProject } from '../forge.ts';
 import { type Client, unlessMissing } from './client.ts';
+import { isWhole } from './diffs.ts';
 import { closedBy, supersededBy } from './references.ts';
 import {
   closedIssueSchema,
@@ -15,8 +16,6 @@ import {
 } from './schema.ts';
 
 const AT_ONCE = 4;
-/** Where an instance stops listing a diff's files, unless it is set otherwise. */
-const MAX_DIFF_FILES = 1000;
 /** Pipelines that run on the branch's name without being the branch's own. */
 const sideshows = ['merge_request_event', 'external_pull_request_event', 'parent_pipeline'];
 
@@ -147,7 +146,7 @@ export function gitlabDeploys(
       commit === ancestor || (await commitsBetween(commit, ancestor))?.length === 0,
     async pathsChanged(from, to) {
       const { diffs, compare_timeout } = (await compare(from, to, true)) ?? {};
-      if (!diffs || compare_timeout || diffs.length >= MAX_DIFF_FILES) return undefined;
+      if (!diffs || !isWhole({ diffs, compare_timeout })) return undefined;
       return [...new Set(diffs.flatMap(({ old_path, new_path }) => [old_path, new_path]))];
     },
   };

@@ -5,10 +5,12 @@ import type { Environment } from '../../secret/secrets.ts';
 import type { Forge, Person } from '../forge.ts';
 import { gitlabClient, unlessMissing } from './client.ts';
 import { gitlabDeploys } from './deploys.ts';
+import { gitlabHistory } from './history.ts';
 import { roleIn } from './members.ts';
 import { gitlabMergeRequests } from './merge-requests.ts';
 import { gitlabNotes } from './notes.ts';
 import { gitlabRepository } from './repository.ts';
+import { gitlabReview } from './review.ts';
 import {
   type GitLabProject,
   issueSchema,
@@ -31,10 +33,14 @@ export function gitlabForge({ gitlab }: Config, environment: Environment): Forge
     const self = () => (user ??= api.Users.showCurrentUser().then(personSchema.parse));
     const id = async () => (await details()).id;
 
+    const address = async () => `${gitlab.url.replace(/\/+$/, '')}/${(await details()).path_with_namespace}`;
+
     return {
       ...gitlabDeploys(api, details, project.environment),
       ...gitlabNotes(api, id),
       code: { ...gitlabRepository(api, details), ...gitlabMergeRequests(api, details) },
+      history: gitlabHistory(api, details, address),
+      review: gitlabReview(api, details, address),
       self,
 
       async job(job) {
@@ -66,13 +72,13 @@ export function gitlabForge({ gitlab }: Config, environment: Environment): Forge
       issue: async (number) =>
         issueSchema.optional().parse(await unlessMissing(api.Issues.show(number, { projectId: await id() }))),
 
-      async ownIssues() {
+      async ownIssues(labels) {
         const newest = {
           authorId: (await self()).id,
           orderBy: 'created_at',
           sort: 'desc',
           perPage: 100,
-          maxPages: 1,
+          ...(labels ? { labels } : { maxPages: 1 }),
         };
         return issueSchema.array().parse(await api.Issues.all({ projectId: await id(), ...newest }));
       },

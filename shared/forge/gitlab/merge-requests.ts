@@ -1,22 +1,19 @@
 import * as z from 'zod';
 import type { ForgeCode, MergeOutcome, MergeRequest } from '../code.ts';
-import { type Client, GitLabError, unlessMissing } from './client.ts';
+import { type Client, GitLabError, streamOf, unlessMissing } from './client.ts';
 import { fileChangeSchema } from './diffs.ts';
 import type { Repository } from './repository.ts';
 import { scansIn } from './scans.ts';
-import { commitSchema, type GitLabProject, jobSchema, mergeRequestSchema, personSchema } from './schema.ts';
+import {
+  commitSchema,
+  type GitLabProject,
+  jobSchema,
+  mergeRequestSchema,
+  personSchema,
+  unfinished,
+} from './schema.ts';
 
 const pending = ['unchecked', 'checking', 'preparing', 'approvals_syncing', 'ci_still_running'];
-const unfinished = [
-  'created',
-  'waiting_for_resource',
-  'waiting_for_callback',
-  'preparing',
-  'pending',
-  'running',
-  'scheduled',
-  'canceling',
-];
 const refusals: Record<number, MergeOutcome> = {
   401: 'not allowed',
   403: 'not allowed',
@@ -126,7 +123,7 @@ export function gitlabMergeRequests(api: Client, details: () => Promise<GitLabPr
           .find((one) => one.name === name);
         if (!job || !['success', 'failed'].includes(job.status)) continue;
         const log = await unlessMissing(api.Jobs.showLog(project, job.id));
-        return { passed: job.status === 'success', log: z.string().catch('').parse(log) };
+        return { passed: job.status === 'success', log: log ? streamOf(log) : [] };
       }
       return pipelines.length === 0 || pipelines.some(({ status }) => unfinished.includes(status))
         ? 'pending'

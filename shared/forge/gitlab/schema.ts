@@ -19,6 +19,8 @@ export const projectSchema = z.object({
   visibility: z.string().nullish(),
   issues_access_level: z.string().nullish(),
   repository_access_level: z.string().nullish(),
+  builds_access_level: z.string().nullish(),
+  public_jobs: z.boolean().nullish(),
   ci_config_path: z.string().nullish(),
   autoclose_referenced_issues: z.boolean().nullish(),
   enforce_auth_checks_on_uploads: z.boolean().nullish(),
@@ -31,6 +33,7 @@ export const issueSchema = z
     description: orEmpty,
     state: z.string(),
     confidential: z.boolean().nullish(),
+    labels: z.array(z.string()).catch([]),
     author: personSchema,
     web_url: z.string(),
   })
@@ -57,6 +60,18 @@ export const jobSchema = z.object({
 });
 export const tokenSchema = z.object({ expires_at: z.string().nullish() });
 export const uploadSchema = z.object({ url: z.string() });
+
+/** Of a pipeline that has yet to end. */
+export const unfinished = [
+  'created',
+  'waiting_for_resource',
+  'waiting_for_callback',
+  'preparing',
+  'pending',
+  'running',
+  'scheduled',
+  'canceling',
+];
 
 const run = z.object({
   id: z.int(),

@@ -34,15 +34,31 @@ const payloadSchema = z.discriminatedUnion('object_kind', [
       id,
       status: z.literal(['success', 'failed', 'canceled', 'skipped', 'manual']),
       ref: z.string(),
+      source: z.string().nullish(),
     }),
-    merge_request: z.object({ source_branch: z.string().nullish() }).nullish(),
+    merge_request: z.object({ iid: id.optional(), source_branch: z.string().nullish() }).nullish(),
+  }),
+  z.object({
+    object_kind: z.literal('merge_request'),
+    project,
+    object_attributes: z.object({
+      iid: id,
+      action: z.literal(['open', 'reopen', 'update']),
+      oldrev: z.string().nullish(),
+      merge_status: z.string().nullish(),
+      detailed_merge_status: z.string().nullish(),
+    }),
+    changes: z.object({ target_branch: z.object({}).optional() }).nullish(),
   }),
   z.object({ object_kind: z.literal('push'), project, ref: z.string(), after: z.string().max(64) }),
   z.object({
     object_kind: z.literal(['issue', 'work_item']),
     project,
     object_attributes: z.object({ iid: id, action: z.literal('update') }),
-    changes: z.object({ description: z.object({}) }),
+    changes: z.object({
+      description: z.object({}).optional(),
+      assignees: z.object({ current: z.array(z.unknown()).nullish() }).optional(),
+    }),
   }),
   z.object({
     object_kind: z.literal('note'),
@@ -91,11 +107,26 @@ function read(body: Buffer): ForgeEvent | undefined {
     case 'deployment':
       return { kind: 'deployed', project, id: payload.deployment_id, environment: payload.environment };
     case 'pipeline': {
-      const { id, ref, status } = payload.object_attributes;
-      if (ref === payload.project.default_branch)
+      const { id, ref, status, source } = payload.object_attributes;
+      // A fork's merge request may come from a branch of the same name.
+      if (ref === payload.project.default_branch && source !== 'merge_request_event')
         return status === 'success' ? { kind: 'default-branch-passed', project, id } : undefined;
       const branch = payload.merge_request?.source_branch ?? ref;
-      return { kind: 'branch-tested', project, branch, delivery: sha256(body) };
+      return {
+        kind: 'branch-tested',
+        project,
+        branch,
+        mergeRequest: payload.merge_request?.iid,
+        delivery: sha256(body),
+      };
+    }
+    case 'merge_request': {
+      const { iid, action, oldrev, merge_status, detailed_merge_status } = payload.object_attributes;
+      const conflicts = merge_status === 'cannot_be_merged' || detailed_merge_status === 'conflict';
+      const moved = action !== 'update' || oldrev || payload.changes?.target_branch || conflicts;
+      return moved
+        ? { kind: 'merge-request-moved', project, mergeRequest: iid, delivery: sha256(body) }
+        : undefined;
     }
     case 'push':
       return payload.ref === `refs/heads/${payload.project.default_branch}`
@@ -114,7 +145,17 @@ function read(body: Buffer): ForgeEvent | undefined {
         description: issue?.description ?? undefined,
       };
     }
-    default:
-      return { kind: 'issue-edited', project, issue: payload.object_attributes.iid, delivery: sha256(body) };
+    default: {
+      const { description, assignees } = payload.changes;
+      const [reworded, assigned] = [description !== undefined, Boolean(assignees?.current?.length)];
+      return {
+        kind: 'issue-edited',
+        project,
+        issue: payload.object_attributes.iid,
+        reworded,
+        assigned,
+        delivery: sha256(body),
+      };
+    }
   }
 }

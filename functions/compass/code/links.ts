@@ -1,0 +1,194 @@
+import type { CodeMap } from './map.ts';
+import {
+  declare,
+  EFFECTS,
+  EVERY,
+  exportKey,
+  type Import,
+  type Module,
+  opaqueModule,
+  type Piece,
+  TOP_LEVEL,
+  type Use,
+  WHOLE,
+} from './module.ts';
+
+/** `rests on` is for what is only implied: a method's class, a file's top level, the rest of a namespace. */
+export interface Link {
+  to: Piece;
+  line: number;
+  how: 'calls' | 'uses' | 'has' | 'rests on';
+}
+
+export type Links = (piece: Piece) => Link[];
+
+/** What each piece depends on, through imports and re-exports. Worked out as it is asked for. */
+export function linksIn({ modules, targetOf }: CodeMap): Links {
+  const known = new Map<Piece, Link[]>();
+  const members = new Map<Module, Map<string, Piece[]>>();
+  const stars = new Map<Module, Map<string, Piece>>();
+  const forwarded = new Map<Piece, Piece>();
+
+  function moduleAt(path: string): Module {
+    const module = modules.get(path) ?? opaqueModule(path);
+    modules.set(path, module);
+    return module;
+  }
+  const ofKind = ({ pieces }: Module, kind: Piece['kind']) =>
+    [...pieces.values()].filter((piece) => piece.kind === kind);
+
+  function starTarget({ imports: [one], path }: Piece): Module | undefined {
+    const target = one && targetOf(one, path);
+    return typeof target === 'object' ? moduleAt(target.path) : undefined;
+  }
+
+  /** For each export that a file gets by `export *`, which star brings it. */
+  function starsOf(module: Module): Map<string, Piece> {
+    let byKey = stars.get(module);
+    if (byKey) return byKey;
+    byKey = new Map();
+    stars.set(module, byKey);
+    for (const star of ofKind(module, 'star')) {
+      const target = starTarget(star);
+      const keys = target
+        ? [...ofKind(target, 'export').map(({ name }) => name), ...starsOf(target).keys()]
+        : [];
+      for (const key of keys) if (key !== exportKey('default') && !byKey.has(key)) byKey.set(key, star);
+    }
+    return byKey;
+  }
+
+  function exportOf(module: Module, key: string): Piece | undefined {
+    const own = module.pieces.get(key);
+    const star = own ? undefined : starsOf(module).get(key);
+    if (!star) return own;
+    const piece = declare(module, { name: key, kind: 'export', line: star.line });
+    forwarded.set(piece, star);
+    return piece;
+  }
+
+  const present = (...pieces: (Piece | undefined)[]) => pieces.filter((piece) => piece !== undefined);
+
+  /** What an import reaches: the piece that it names, and those that may matter too. */
+  function reached(
+    one: Import,
+    by: string,
+    { member, called }: { member?: string; called?: boolean } = {},
+  ): [Piece[], Piece[]] {
+    const target = targetOf(one, by);
+    if (typeof target !== 'object') return [[], []];
+    const module = moduleAt(target.path);
+    const [whole, loading] = [exportOf(module, exportKey(WHOLE)), module.pieces.get(TOP_LEVEL)];
+    if (target.name === EFFECTS) return [present(loading), [...module.pieces.values()]];
+    const name = isNamespace(one, by) ? (member ?? (called && whole ? WHOLE : EVERY)) : target.name;
+    if (name === EVERY) {
+      const keys = new Set([
+        ...ofKind(module, 'export').map((piece) => piece.name),
+        ...starsOf(module).keys(),
+      ]);
+      return [present(whole), present(loading, ...[...keys].map((key) => exportOf(module, key)))];
+    }
+    const named = exportOf(module, exportKey(name));
+    return named ? [[named], present(whole)] : [present(whole), present(loading)];
+  }
+
+  /** A default import of a file that has no default export is its CommonJS `exports`. */
+  function isNamespace(one: Import, by: string): boolean {
+    const target = targetOf(one, by);
+    if (typeof target !== 'object') return false;
+    return (
+      target.name === EVERY ||
+      (target.name === 'default' && !moduleAt(target.path).pieces.has(exportKey('default')))
+    );
+  }
+
+  function linksTo([named, implied]: [Piece[], Piece[]], line: number, called = false): Link[] {
+    return [
+      ...named.map((to): Link => ({ to, line, how: called ? 'calls' : 'uses' })),
+      ...implied.map((to): Link => ({ to, line, how: 'rests on' })),
+    ];
+  }
+
+  function linksOfUse({ pieces, path }: Module, { name, line, called }: Use): Link[] {
+    const links: Link[] = [];
+    // The longest name that is declared is the one meant: `a.b` before `a`.
+    for (let end = name.length; end > 0; end = name.lastIndexOf('.', end - 1)) {
+      const piece = pieces.get(name.slice(0, end));
+      if (!piece) continue;
+      const [member, more] = name.slice(end + 1).split('.');
+      const namespaces = piece.kind === 'import' ? piece.imports.filter((one) => isNamespace(one, path)) : [];
+      const isMeant = links.length === 0 && namespaces.length === 0;
+      links.push({ to: piece, line, how: !isMeant ? 'rests on' : called && !member ? 'calls' : 'uses' });
+      for (const one of namespaces)
+        for (const link of linksTo(
+          reached(one, path, { member: member || undefined, called }),
+          line,
+          called && !more,
+        ))
+          links.push(link);
+    }
+    return links;
+  }
+
+  function membersOf(module: Module, owner: string): Piece[] {
+    let byOwner = members.get(module);
+    if (!byOwner) {
+      byOwner = new Map();
+      for (const piece of module.pieces.values())
+        if (piece.owner && !byOwner.get(piece.owner)?.push(piece)) byOwner.set(piece.owner, [piece]);
+      members.set(module, byOwner);
+    }
+    return byOwner.get(owner) ?? [];
+  }
+
+  function work(piece: Piece): Link[] {
+    const { path, kind, name, line } = piece;
+    const [module, star] = [moduleAt(path), forwarded.get(piece)];
+    const source = star && starTarget(star);
+    // A namespace is followed from each use of it, which may want only one of its names.
+    const imports = piece.imports.filter(
+      (one) => kind !== 'star' && !(kind === 'import' && isNamespace(one, path)),
+    );
+    return [
+      ...piece.uses.flatMap((use) => linksOfUse(module, use)),
+      ...imports.flatMap((one) => linksTo(reached(one, path), one.line)),
+      ...linksTo(
+        [
+          present(source && exportOf(source, name)),
+          present(star, kind === 'export' ? module.pieces.get(TOP_LEVEL) : undefined),
+        ],
+        line,
+      ),
+      ...membersOf(module, name).map((to): Link => ({ to, line: to.line, how: 'has' })),
+    ].filter(({ to }) => to !== piece);
+  }
+
+  return (piece) => {
+    const links = known.get(piece) ?? work(piece);
+    known.set(piece, links);
+    return links;
+  };
+}
+
+/** Every piece that these lead to, themselves too, nearest first. */
+export function closure(starts: Iterable<Piece>, next: (piece: Piece) => Iterable<Piece>): Set<Piece> {
+  const seen = new Set(starts);
+  for (const piece of seen) for (const one of next(piece)) seen.add(one);
+  return seen;
+}
+
+export function piecesOf({ modules }: CodeMap, wanted: (path: string) => boolean = () => true): Piece[] {
+  return [...modules.values()].flatMap(({ path, pieces }) => (wanted(path) ? [...pieces.values()] : []));
+}
+
+/** The links turned around: who depends on each piece. */
+export function usersIn(map: CodeMap, linksOf: Links): (piece: Piece) => Piece[] {
+  const users = new Map<Piece, Piece[]>();
+  closure(piecesOf(map), (piece) =>
+    linksOf(piece).map(({ to }) => {
+      if (!users.get(to)?.push(piece)) users.set(to, [piece]);
+      return to;
+    }),
+  );
+  return (piece) => users.get(piece) ?? [];
+}

@@ -1,0 +1,121 @@
+import { setImmediate } from 'node:timers/promises';
+import { foldersAbove, inside, isAmongTests, isNamedAsTest, isPython, isSource, type Tree } from './files.ts';
+import { javaScriptLocator } from './javascript/locate.ts';
+import { packagesIn } from './javascript/packages.ts';
+import { readJavaScript } from './javascript/read.ts';
+import type { Location } from './location.ts';
+import {
+  declare,
+  EFFECTS,
+  EVERY,
+  exportKey,
+  type Import,
+  type Module,
+  opaqueModule,
+  TOP_LEVEL,
+} from './module.ts';
+import { pythonLocator } from './python/locate.ts';
+import { readPython } from './python/read.ts';
+
+/** Other work in the process, such as a webhook, waits for no more text than this. */
+const CHARACTERS_AT_A_TIME = 200_000;
+
+/** An import that leads nowhere we can see. One that is computed has no specifier. */
+export interface LooseEnd {
+  path: string;
+  line: number;
+  specifier?: string;
+}
+
+export type CodeMap = Awaited<ReturnType<typeof mapOf>>;
+
+/** Undefined if it can't be parsed, or nests too deep to follow. */
+export function readModule(path: string, text: string | undefined): Module | undefined {
+  if (text === undefined || !isSource(path)) return undefined;
+  try {
+    return isPython(path) ? readPython(path, text) : readJavaScript(path, text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A tree's source files, and which imports which. `deleted` files can still be found, by those who miss them. */
+export async function mapOf(tree: Tree, deleted: string[] = []) {
+  const modules = new Map<string, Module>();
+  const unread: string[] = [];
+  let characters = 0;
+  for (const [path, text] of tree) {
+    if (!isSource(path)) continue;
+    const module = readModule(path, text);
+    if (!module) unread.push(path);
+    modules.set(path, module ?? opaqueModule(path));
+    characters += text?.length ?? 0;
+    if (characters > CHARACTERS_AT_A_TIME) characters = await setImmediate(0);
+  }
+  for (const module of modules.values()) addFixtures(module, tree);
+
+  const findable: Tree = new Map([...deleted.map((path) => [path, undefined] as const), ...tree]);
+  const packages = packagesIn(findable);
+  const [javaScript, python] = [javaScriptLocator(findable, packages), pythonLocator(findable)];
+  const located = new Map<string, Location>();
+
+  function locate(specifier: string, by: string): Location {
+    const key = `${by}\0${specifier}`;
+    const location =
+      located.get(key) ?? (isPython(by) ? python(specifier, by) : javaScript.locate(specifier, by));
+    located.set(key, location);
+    return location;
+  }
+
+  /** The file and the name in it. `from a import b` may mean the module `a.b`. */
+  function targetOf(
+    { specifier, name }: Import,
+    by: string,
+  ): { path: string; name: string } | Exclude<Location, object> {
+    const location = locate(specifier, by);
+    if (isPython(by) && name !== EVERY && name !== EFFECTS) {
+      const holder =
+        typeof location === 'object' && location.path !== by ? modules.get(location.path) : undefined;
+      const inner = locate(specifier.endsWith('.') ? specifier + name : `${specifier}.${name}`, by);
+      if (typeof inner === 'object' && !holder?.pieces.has(exportKey(name))) return { ...inner, name: EVERY };
+    }
+    return typeof location === 'object' ? { ...location, name } : location;
+  }
+
+  const importers = new Map<string, Set<string>>();
+  const looseEnds: LooseEnd[] = [];
+  for (const { path, pieces, computed } of modules.values()) {
+    const loose = new Map<string, number>();
+    for (const { imports } of pieces.values())
+      for (const one of imports) {
+        const target = targetOf(one, path);
+        if (target === 'elsewhere') continue;
+        if (target === 'unresolved' || !tree.has(target.path)) loose.set(one.specifier, one.line);
+        else if (target.path !== path)
+          importers.set(target.path, (importers.get(target.path) ?? new Set()).add(path));
+      }
+    for (const [specifier, line] of loose) looseEnds.push({ path, line, specifier });
+    for (const line of new Set(computed)) looseEnds.push({ path, line });
+  }
+
+  /** Something to run, and not a helper that tests import. */
+  const isTest = (path: string) =>
+    modules.has(path) &&
+    (isNamedAsTest(path) ||
+      (isAmongTests(path) &&
+        !isPython(path) &&
+        !importers.has(path) &&
+        !/(^|\/)_*(fixtures?|support|helpers?|mocks)_*\/|\.config\./.test(path)));
+
+  return { tree, modules, unread, importers, looseEnds, packages, javaScript, python, targetOf, isTest };
+}
+
+/** pytest hands a test the fixtures of each conftest.py above it, with no import. */
+function addFixtures(module: Module, tree: Tree): void {
+  if (!isPython(module.path) || !isNamedAsTest(module.path)) return;
+  foldersAbove(module.path).forEach((folder, up) => {
+    const imports = [{ specifier: `${'.'.repeat(up + 1)}conftest`, name: EFFECTS, line: 1 }];
+    if (tree.has(inside(folder, 'conftest.py')))
+      declare(module, { name: TOP_LEVEL, kind: 'code', line: 1, imports });
+  });
+}

@@ -1,0 +1,112 @@
+/** What runs when a file is loaded, and what runs only when it is the program. */
+export const TOP_LEVEL = '(top level)';
+export const MAIN = '(main)';
+
+/** In place of an imported name: every export, the one value that a file is, or only the effects of loading it. */
+export const EVERY = '*';
+export const WHOLE = '=';
+export const EFFECTS = '';
+
+export type Span = readonly [start: number, end: number];
+
+export interface Use {
+  /** Dotted, as in `router.get`. A method of something unknown is `.get`. */
+  name: string;
+  line: number;
+  called: boolean;
+}
+
+export interface Import {
+  specifier: string;
+  name: string;
+  line: number;
+}
+
+const codeKinds = ['function', 'class', 'method', 'value', 'type', 'code'] as const;
+
+/** One thing at a file's top level, or a method of one. Imports, exports and `export *` only pass things on. */
+export interface Piece {
+  path: string;
+  name: string;
+  kind: (typeof codeKinds)[number] | 'import' | 'export' | 'star';
+  line: number;
+  endLine: number;
+  spans: Span[];
+  uses: Use[];
+  imports: Import[];
+  /** What it is a method or a property of. */
+  owner?: string;
+  documented?: boolean;
+}
+
+export interface Comment {
+  span: Span;
+  line: number;
+  text: string;
+}
+
+export interface Module {
+  path: string;
+  pieces: Map<string, Piece>;
+  comments: Comment[];
+  /** The lines of imports whose target is only known when they run. */
+  computed: number[];
+}
+
+export const exportKey = (name: string) => `export ${name}`;
+export const isCode = ({ kind }: Piece) => codeKinds.some((one) => one === kind);
+export const isNamed = (piece: Piece) => isCode(piece) && piece.kind !== 'code';
+
+export function emptyModule(path: string): Module {
+  return { path, pieces: new Map(), comments: [], computed: [] };
+}
+
+type Declaration = Pick<Piece, 'name' | 'kind' | 'line'> & Partial<Piece>;
+
+/** A name declared again, as an overload is, adds to the piece that has it. */
+export function declare({ path, pieces }: Module, declaration: Declaration): Piece {
+  const { name, kind, line, endLine = line, owner, documented } = declaration;
+  const piece = pieces.get(name) ?? {
+    path,
+    name,
+    kind,
+    line,
+    endLine,
+    spans: [],
+    uses: [],
+    imports: [],
+    owner,
+  };
+  for (const span of declaration.spans ?? []) piece.spans.push(span);
+  for (const use of declaration.uses ?? []) piece.uses.push(use);
+  for (const one of declaration.imports ?? []) piece.imports.push(one);
+  piece.endLine = Math.max(piece.endLine, endLine);
+  piece.documented ||= documented;
+  pieces.set(name, piece);
+  return piece;
+}
+
+export function declareExport(module: Module, name: string, local: string, line: number): void {
+  declare(module, {
+    name: exportKey(name),
+    kind: 'export',
+    line,
+    uses: [{ name: local, line, called: false }],
+  });
+}
+
+export function declareStar(module: Module, specifier: string, line: number): void {
+  declare(module, {
+    name: `star ${specifier}`,
+    kind: 'star',
+    line,
+    imports: [{ specifier, name: EVERY, line }],
+  });
+}
+
+/** A file that we can't look into. Whoever imports it depends on all of it. */
+export function opaqueModule(path: string): Module {
+  const module = emptyModule(path);
+  declare(module, { name: exportKey(WHOLE), kind: 'export', line: 1 });
+  return module;
+}

@@ -1,0 +1,61 @@
+import type { CodeMap } from '../code/map.ts';
+import { readModule } from '../code/map.ts';
+import { isCode, type Module, opaqueModule, type Piece } from '../code/module.ts';
+
+export interface Change {
+  path: string;
+  /** Empty for a new file. Undefined where it isn't known, or isn't source. */
+  before: string | undefined;
+}
+
+/** What each piece says, without its comments and wherever it stands. */
+function shapesOf({ pieces, comments }: Module, text: string): Map<string, string> {
+  const mask = new Uint8Array(text.length);
+  for (const {
+    span: [start, end],
+  } of comments) {
+    let from = start;
+    while (from > 0 && /\s/.test(text[from - 1] ?? '')) from--;
+    mask.fill(1, from, end);
+  }
+  function shapeOf(piece: Piece): string {
+    let code = '';
+    for (const [start, end] of piece.spans)
+      for (let at = start; at < end; at++) if (!mask[at] && text[at] !== '\r') code += text[at];
+    const passedOn = isCode(piece) ? [] : piece.uses.map(({ name }) => name);
+    return JSON.stringify([code, passedOn, piece.imports.map(({ specifier, name }) => [specifier, name])]);
+  }
+  return new Map([...pieces].map(([name, piece]) => [name, shapeOf(piece)]));
+}
+
+/**
+ * The pieces that differ. Those that are gone are put back into the map, so that whoever still
+ * depends on one is found.
+ */
+export function changedPieces(
+  { tree, modules }: CodeMap,
+  changes: Change[],
+): { changed: Piece[]; gone: Set<Piece> } {
+  const [changed, gone] = [[] as Piece[], new Set<Piece>()];
+  for (const { path, before } of changes) {
+    const module = modules.get(path) ?? opaqueModule(path);
+    modules.set(path, module);
+    const [old, text] = [readModule(path, before), tree.get(path)];
+    const fresh = readModule(path, text);
+    if (!old || !fresh) {
+      for (const piece of module.pieces.values()) changed.push(piece);
+      continue;
+    }
+    const [was, is] = [shapesOf(old, before ?? ''), shapesOf(fresh, text ?? '')];
+    for (const [name, piece] of module.pieces) if (was.get(name) !== is.get(name)) changed.push(piece);
+    for (const [name, piece] of old.pieces) {
+      if (module.pieces.has(name)) continue;
+      // A star stays one, as it is the only way to the names that it brought.
+      const ghost = { ...piece, uses: [], imports: piece.kind === 'star' ? piece.imports : [] };
+      module.pieces.set(name, ghost);
+      changed.push(ghost);
+      gone.add(ghost);
+    }
+  }
+  return { changed, gone };
+}
