@@ -68,5 +68,8 @@ projects:
 
     ## Proves that the README's setup works, when a Developer comments "@cold-start verify".
     # coldstart: { auto_retry: true, drift: false }
+
+    ## Helps contributors. Anyone may ask in a comment, and these events ask by themselves.
+    # compass: { on: [merge_request, conflict, failed_pipeline] }
 `;
 }
