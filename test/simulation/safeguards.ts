@@ -99,6 +99,7 @@ export const safeguards = {
     ],
   },
   'an older deploy gives way to a newer': {
+    theme: 'people',
     edits: [['functions/examiner/deploy.ts', 'return shipped !== undefined &&', 'return false &&']],
   },
   'an older roll gives way to a newer': {

@@ -3,16 +3,16 @@ import { stormOf } from './world/weather.ts';
 
 // How likely each of the steps is.
 const everyday = { ship: 3, break: 2, mend: 2, deploy: 2, night: 1, sweep: 1 };
-const people = { edit: 2, byHand: 1, ask: 4, meddle: 1.5, supersede: 0.7, stray: 0.7 };
+const people = { edit: 2, byHand: 1, ask: 4, shipAgain: 2, meddle: 1.5, supersede: 0.7, stray: 0.7 };
 const traffic = { break: 6, mend: 3, steer: 4, moveTraffic: 1, redeploy: 0.7, ship: 1.5 };
-const fixes = { pipeline: 14, push: 2, settleFix: 1, steer: 1, ask: 0.5, ship: 1, break: 0.4, mend: 0.4 };
+const fixes = { pipeline: 30, push: 2, settleFix: 1, steer: 1, ask: 0.5, ship: 1, break: 0.4, mend: 0.4 };
 
 /** A history dwells on one part of the service, so that it gets deep into it. */
 export const themes = {
   people: { weights: { ...everyday, ...people } },
   traffic: { weights: { ...everyday, ...traffic }, rollback: true, bornBroken: 0.1 },
-  fixes: { weights: { ...everyday, ...fixes }, model: true, bornBroken: 0.9 },
-  everything: { weights: { ...fixes, ...everyday, ...people, ...traffic, break: 3 } },
+  fixes: { weights: { ...everyday, ...fixes }, model: true, bornBroken: 0.9, length: 6 },
+  everything: { weights: { ...fixes, ...everyday, ...people, ...traffic, break: 3, pipeline: 14 } },
   incident: { weights: { breakAll: 5, mend: 2, night: 1, deploy: 1, steer: 1 }, issues: 11, length: 3 },
 };
 

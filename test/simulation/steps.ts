@@ -63,6 +63,11 @@ export const steps = {
     },
   ),
 
+  shipAgain: withOne(teamIssues, (world, random, closes) => {
+    merge(world, random, 'is a second thought', { closes });
+    deploy(world, random);
+  }),
+
   supersede: withOne(teamIssues, (world, random, issue) => {
     merge(world, random, `supersedes ${nameOf(issue)}`, { supersedes: issue });
     soonDeployed(world, random);
@@ -109,9 +114,10 @@ export const steps = {
     world.record('by hand', `${nameOf(issue)} is ${issue.state} by hand`, { thread: issue });
   }),
 
-  ask: withOne(teamIssues, (world, random, issue) =>
-    comment(world, issue, users.developer, random.pick(['prove', 'prove', 'retire', 'accept Seen it'])),
-  ),
+  ask: withOne(teamIssues, (world, random, issue) => {
+    do comment(world, issue, users.developer, random.pick(['prove', 'prove', 'retire', 'accept Seen it']));
+    while (random.chance(0.3));
+  }),
 
   steer: withOne(teamIssues, (world, random, issue) => {
     const undo = world.journal.some(({ title }) => title === 'Rolling back') ? 6 : 0.5;
@@ -185,7 +191,7 @@ export const steps = {
 
   outage(world, random) {
     const part = random.pick(['GitLab', 'GitLab', 'Cloud Run', 'the site', 'the pager']);
-    const ms = random.pick([20 * SECOND, 3 * MINUTE, 3 * MINUTE, 70 * MINUTE]);
+    const ms = random.pick([20 * SECOND, 3 * MINUTE, 3 * MINUTE, 2 * HOUR]);
     world.weather.takeDown(part, ms);
     world.record('outage', `${part} goes down for ${ms / SECOND} s`);
   },
