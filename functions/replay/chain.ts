@@ -3,7 +3,7 @@ import { links } from '../../shared/roll/records.ts';
 import { type Entry, type Roll, readRoll } from '../../shared/roll/roll.ts';
 import { table } from '../../shared/store/table.ts';
 import type { Darkroom } from './darkroom.ts';
-import { type Progress, progress } from './progress.ts';
+import { noteProgress, type Progress } from './progress.ts';
 
 /** Adds the roll to its project's chain, once, however often it is tried and whoever else is sealing. */
 export async function seal(
@@ -13,8 +13,6 @@ export async function seal(
 ): Promise<Roll> {
   const chain = table(store, links);
   const { id, commit, purpose, startedAt } = begun;
-  const note = (change: Partial<Progress>) =>
-    table(store, progress).update([project.id, id], (roll) => roll && { ...roll, ...change });
 
   let link = begun.sequence === undefined ? undefined : await chain.get(project.id, begun.sequence);
   while (link?.roll !== id) {
@@ -33,10 +31,10 @@ export async function seal(
       entries,
     };
     const name = await keepDocument(blobs, body);
-    await note({ sequence });
+    await noteProgress(store, begun, { sequence });
     await chain.create({ project: project.id, sequence, roll: id, hash: name.replace('.json', '') });
     link = await chain.get(project.id, sequence);
   }
-  await note({ hash: link.hash });
+  await noteProgress(store, begun, { hash: link.hash });
   return readRoll(blobs, link.hash);
 }

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { blobName } from '../../shared/blobs/blobs.ts';
 import { entrySchema, jobSchema, purposeSchema } from '../../shared/roll/roll.ts';
-import { kind } from '../../shared/store/table.ts';
+import type { Store } from '../../shared/store/store.ts';
+import { kind, table } from '../../shared/store/table.ts';
 
 /** What a roll is to walk, in order. */
 export const lineUpSchema = z.object({
@@ -17,6 +18,8 @@ const progressSchema = z.object({
   purpose: purposeSchema.optional(),
   startedAt: z.string(),
   lineUp: blobName,
+  /** How much of its budget earlier sittings have used. */
+  spentMs: z.number().optional(),
   /** The place in the chain that it last tried to take. */
   sequence: z.int().optional(),
   hash: z.string().optional(),
@@ -24,6 +27,14 @@ const progressSchema = z.object({
 
 /** A roll from its start to its seal, so that a retry goes on where the last try stopped. */
 export const progress = kind('rolls', progressSchema, { key: ({ project, id }) => [project, id] });
+
+export async function noteProgress(
+  store: Store,
+  { project, id }: Progress,
+  change: Partial<Progress>,
+): Promise<void> {
+  await table(store, progress).update([project, id], (roll) => roll && { ...roll, ...change });
+}
 
 /** Each plan's verdict, saved as it comes. */
 export const results = kind(

@@ -9,7 +9,7 @@ import type { Darkroom } from './darkroom.ts';
 import { recordHistory } from './history.ts';
 import { planJudge } from './judge.ts';
 import { recordStandings } from './light-table.ts';
-import { type LineUp, lineUpSchema, type Progress, progress, results } from './progress.ts';
+import { type LineUp, lineUpSchema, noteProgress, type Progress, progress, results } from './progress.ts';
 
 export async function beginRoll(
   { project, store, blobs }: Darkroom,
@@ -33,7 +33,7 @@ export async function beginRoll(
 export interface Pace {
   /** A plan that starts to hold runs a second time. */
   twice?: boolean;
-  /** From the roll's start, how long routine plans may still be started. */
+  /** For how much of the walking routine plans may still be started. Time spent down or in the queue is not counted. */
   budgetMs?: number;
   /** Asked before each plan. */
   mayGoOn?(): Promise<boolean>;
@@ -48,12 +48,13 @@ export async function finishRoll(darkroom: Darkroom, begun: Progress, pace: Pace
   const done = new Map((await saved.all(project.id, begun.id)).map(({ entry }) => [entry.subject, entry]));
   const watch = commitWatch(darkroom, begun.commit);
   const judge = planJudge(darkroom, watch, pace.twice ?? false);
-  const budgetEnds = Date.parse(begun.startedAt) + (pace.budgetMs ?? Number.POSITIVE_INFINITY);
+  const satAt = Date.now();
+  const spentMs = () => (begun.spentMs ?? 0) + Date.now() - satAt;
   const errors: unknown[] = [];
   let paused = false;
 
   async function walk(job: Job, index: number): Promise<void> {
-    const overBudget = index >= urgent.length && Date.now() >= budgetEnds;
+    const overBudget = index >= urgent.length && spentMs() >= (pace.budgetMs ?? Number.POSITIVE_INFINITY);
     if (done.has(job.subject) || overBudget || paused || errors.length > 0) return;
     if (pace.mayGoOn && !(await pace.mayGoOn())) {
       paused = true;
@@ -75,7 +76,10 @@ export async function finishRoll(darkroom: Darkroom, begun: Progress, pace: Pace
       walk(job, index).catch((error) => errors.push(error)),
     );
     if (errors.length > 0) throw errors[0];
-    if (paused) return undefined;
+    if (paused) {
+      await noteProgress(store, begun, { spentMs: spentMs() });
+      return undefined;
+    }
   }
   const roll = await seal(
     darkroom,

@@ -18,7 +18,8 @@ function errandFor(event: ForgeEvent, { id: project, environment, coldstart }: P
     case 'deployed':
     case 'default-branch-passed': {
       const isDeploy = event.kind === 'deployed' ? event.environment === environment : !environment;
-      return isDeploy ? { to: 'examiner', task: { about: 'deploy', project, deploy: event.id } } : undefined;
+      const { id: deploy, delivery } = event;
+      return isDeploy ? { to: 'examiner', task: { about: 'deploy', project, deploy, delivery } } : undefined;
     }
     case 'branch-tested': {
       const { branch, delivery: reason } = event;

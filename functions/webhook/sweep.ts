@@ -6,8 +6,10 @@ import { deploys } from '../../shared/issue/records.ts';
 import type { Store } from '../../shared/store/store.ts';
 import { table } from '../../shared/store/table.ts';
 
+const HOUR_MS = 60 * 60_000;
+const MAX_HOURS = 24;
 const FIXES_EVERY_MS = 10 * 60_000;
-const FIXES_FOR_MS = 7 * 24 * 60 * 60_000;
+const FIXES_FOR_MS = 7 * 24 * HOUR_MS;
 
 export interface SweepParts {
   store: Store;
@@ -24,10 +26,17 @@ export async function missedEvents({ store, forge }: SweepParts, project: Projec
     events.push({
       project: [project.id],
       id,
+      delivery: deliveryFor(finishedAt),
       ...(environment ? { kind: 'deployed', environment } : { kind: 'default-branch-passed' }),
     });
   }
   return [...events, ...(await openFixes(store, project.id))];
+}
+
+/** An outage may outlast a task's tries, and the queue drops a task that it has had. So for a day, each hour's is a new one. */
+function deliveryFor(finishedAt: number): string | undefined {
+  const hours = Math.min(Math.floor((Date.now() - finishedAt) / HOUR_MS), MAX_HOURS);
+  return hours > 0 ? `sweep-${hours}` : undefined;
 }
 
 /** Each is judged again now and then, in case its pipeline ended unannounced, or a pause did, or somebody approved it. */

@@ -117,8 +117,8 @@ export type Forge = (project: Project) => ForgeProject;
 
 /** What a webhook announces, with the names that its project goes by. */
 export type ForgeEvent = { project: (string | number | undefined)[] } & (
-  | { kind: 'deployed'; id: number; environment: string }
-  | { kind: 'default-branch-passed'; id: number }
+  | { kind: 'deployed'; id: number; environment: string; delivery?: string }
+  | { kind: 'default-branch-passed'; id: number; delivery?: string }
   | { kind: 'branch-tested'; branch: string; mergeRequest?: number; delivery: string }
   | { kind: 'merge-request-moved'; mergeRequest: number; delivery: string }
   | { kind: 'default-branch-moved'; commit: string }

@@ -13,7 +13,7 @@ const answer = z.enum(['pause', 'unclear', 'off', 'under-way', 'no-deploy', 'not
 /** What each function can be asked to do. A task carries ids only. */
 export const taskSchemas = {
   examiner: z.discriminatedUnion('about', [
-    z.object({ about: z.literal('deploy'), project, deploy: id }),
+    z.object({ about: z.literal('deploy'), project, deploy: id, delivery: z.string().optional() }),
     z.object({ about: z.literal('edit'), project, issue: id, delivery: z.string() }),
     z.object({ about: z.literal('comment'), project, issue: id, note: id, read: z.string().optional() }),
     z.object({ about: z.literal('draft'), project, issue: id, roll: z.string(), turn }),

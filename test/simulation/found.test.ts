@@ -1,11 +1,15 @@
-import { describe, expect, test } from 'vitest';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import { users } from '../../infra/demo/gitlab/state.ts';
 import { appearances } from '../../shared/roll/history.ts';
 import { table } from '../../shared/store/table.ts';
 import { provenOnCloudRun } from '../support/rollback.ts';
 import { criteria, startService } from '../support/service.ts';
+import { MINUTE } from './world/clock.ts';
 
 // Each fault that the simulation has found, in the fewest steps that show it.
+
+afterEach(() => vi.useRealTimers());
+const skip = (ms) => vi.setSystemTime(Date.now() + ms);
 
 describe('a deploy that is heard of late', () => {
   async function shippedUnannounced() {
@@ -77,4 +81,51 @@ test('a note that has to be tried again does not overrule a person', async () =>
   await gitlab.edit(issue, criteria('B'));
   await drain();
   expect(story(issue)).toBe('opened, proof::held, Held, Held');
+});
+
+describe('a roll’s budget', () => {
+  test('is not spent while the service is down', async () => {
+    const { ship, merge, deploy, production, story } = await startService();
+    const issue = await ship(criteria('A'));
+    production.faults.A = 'failed';
+    production.onWalk = () => {
+      production.onWalk = undefined;
+      skip(10 * MINUTE);
+      throw new Error('Crash');
+    };
+    merge();
+    await deploy();
+    expect(story(issue)).toBe('opened, proof::failed, Held, Regressed');
+  });
+
+  test('is one for all its sittings', async () => {
+    const replay = { concurrency: 1, budget_seconds: 30 * 60 };
+    const { ship, merge, release, drain, production } = await startService({ replay });
+    for (const feature of 'ABCDEFGHIJ') await ship(criteria(feature));
+    production.walked = [];
+    production.onWalk = () => skip(6 * MINUTE);
+    merge();
+    await release();
+    await drain(() => true);
+    // The first sitting ends after five, with the budget spent.
+    expect(production.walked).toHaveLength(5);
+  });
+});
+
+test('a deploy whose task an outage outlasted is found by a later sweep', async () => {
+  const { gitlab, merge, release, parts, drain, hook, logs, story } = await startService();
+  const issue = gitlab.openIssue('A', criteria('A'));
+  merge(issue);
+  await release();
+  const { create } = parts.store;
+  parts.store.create = (kind, ...row) =>
+    kind === 'plans' ? Promise.reject(new Error('Down')) : create(kind, ...row);
+  await drain();
+  expect(logs.filter(({ message }) => message === 'Task given up')).toHaveLength(1);
+
+  parts.store.create = create;
+  skip(61 * MINUTE);
+  await fetch(`${hook.url}/sweep`, { method: 'POST' });
+  await drain();
+  expect(story(issue)).toBe('closed, proof::held, Held');
 });

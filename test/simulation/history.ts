@@ -74,8 +74,9 @@ async function unfold(world, crashIn) {
   world.glitches.clear();
   world.record('calm', 'the weather clears');
   await take(steps.sweep, { settle: true });
-  if (world.cloudRun.target() !== 'latest') await take(mendEverything, { settle: true });
   await take(steps.night, { settle: true });
+  if (world.cloudRun.target() !== 'latest')
+    for (const step of [mendEverything, steps.night]) await take(step, { settle: true });
   world.record('quiet', 'nothing changes from here on');
   await take(steps.night, { settle: true });
 }

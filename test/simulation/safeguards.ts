@@ -114,6 +114,9 @@ export const safeguards = {
     edits: [['functions/examiner/deploy.ts', '(saved?.decidedAt ?? 0) > finishedAt', 'false']],
   },
   'the sweep': { edits: [['functions/webhook/sweep.ts', 'finishedAt < since ||', 'true ||']] },
+  'time down is not a roll’s time': {
+    edits: [['functions/replay/roll.ts', 'satAt = Date.now()', 'satAt = Date.parse(begun.startedAt)']],
+  },
   'confirmation runs': {
     edits: [['functions/replay/confirm.ts', "first.verdict === 'held' ||", 'true ||']],
   },

@@ -1,4 +1,5 @@
 import { randomOf } from './random.ts';
+import { MINUTE, SECOND } from './world/clock.ts';
 import { stormOf } from './world/weather.ts';
 
 // How likely each of the steps is.
@@ -56,6 +57,8 @@ export function settingsOf(seed) {
       { right: 2, useless: 1, large: 2, endless: 2, none: 1 },
     ]),
     merge: random.chance(0.9),
+    /** In single file, how long the service stays down after a crash: past a lease, or past a roll's budget too. */
+    downMs: random.pick([36 * SECOND, 6 * MINUTE]),
     ...themes[theme],
   };
 }

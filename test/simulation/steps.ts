@@ -116,12 +116,22 @@ export const steps = {
 
   ask: withOne(teamIssues, (world, random, issue) => {
     do comment(world, issue, users.developer, random.pick(['prove', 'prove', 'retire', 'accept Seen it']));
-    while (random.chance(0.3));
+    while (
+      // Two at once may be obeyed in either order, and in single file a crash must not choose.
+      !world.settings.singleFile &&
+      random.chance(0.3)
+    );
   }),
 
   steer: withOne(teamIssues, (world, random, issue) => {
     const undo = world.journal.some(({ title }) => title === 'Rolling back') ? 6 : 0.5;
-    const words = random.weighted({ pause: 1, 'pause 2h': 1, resume: 1, rollback: 3, 'rollback undo': undo });
+    const words = random.weighted({
+      pause: 1,
+      'pause 90m': 1,
+      resume: 1,
+      rollback: 3,
+      'rollback undo': undo,
+    });
     comment(world, issue, users.developer, words);
   }),
 

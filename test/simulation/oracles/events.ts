@@ -15,10 +15,11 @@ export function* anyEventOrder(world, evidence) {
   if (repeated(incidents.map(({ description }) => description)).length > 0)
     yield 'an incident was opened twice';
 
-  // A task that was given up is a person's to see to.
-  const allWasDone = all('given up').length === 0;
-  for (const { id } of allWasDone ? deploys : [])
+  for (const { id } of deploys)
     if (!records('deploys').some((one) => one.id === id)) yield `deploy ${id} was never found`;
+
+  // Any other task that was given up is a person's to see to.
+  const allWasDone = all('given up').every(({ to, body }) => to === 'examiner' && body.includes('"deploy"'));
 
   for (const issue of teamIssues(world)) {
     const sequences = on(issue, verdictNotes).map(({ sequence }) => sequence);

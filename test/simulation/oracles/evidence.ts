@@ -1,5 +1,5 @@
 import { users } from '../../../infra/demo/gitlab/state.ts';
-import { HOUR } from '../world/clock.ts';
+import { MINUTE } from '../world/clock.ts';
 import { featuresIn } from '../world/site.ts';
 
 const verdicts = {
@@ -58,7 +58,7 @@ export function evidenceOf(world) {
     /** The service had answered a pause before this process began, and nobody had asked for its end. */
     wasPaused({ at, process }) {
       const last = all('command').findLast((one) => one.at <= at && /pause|resume/.test(one.words));
-      const lasts = last?.words === 'pause' || (last?.words === 'pause 2h' && at < last.at + 2 * HOUR);
+      const lasts = last?.words === 'pause' || (last?.words === 'pause 90m' && at < last.at + 90 * MINUTE);
       return (
         lasts &&
         all('note').some((note) => note.at < process.began && note.body.includes(`reply-${last.id} `))

@@ -1,5 +1,5 @@
 import { taskBody } from '../../../shared/queue/queue.ts';
-import { HOUR, MINUTE, SECOND } from './clock.ts';
+import { HOUR, SECOND } from './clock.ts';
 
 /** As infra/gcp sets the queues. */
 const MAX_ATTEMPTS = 15;
@@ -38,7 +38,7 @@ export function simulatedQueue({ clock, weather, record, settings }, deliver) {
         .copies()
         .map((ms) => track(clock.sleep(ms).then(() => attempt(to, body, retries))));
       if (await answer) return;
-      await clock.sleep(settings.singleFile ? 0.6 * MINUTE : backoff(retries));
+      await clock.sleep(settings.singleFile ? settings.downMs : backoff(retries));
     }
     record('dropped', `the queue dropped ${to} ${body}`, { to, body });
   }
