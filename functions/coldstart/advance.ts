@@ -68,12 +68,12 @@ async function readJob(desk: Desk, run: ColdStart): Promise<ColdStart | undefine
   const name = run.stage === 'verifying' ? VERIFY_JOB : PACKAGE_JOB;
   const job = await forge.code.jobOn(run.head ?? '', name);
   if (job === 'pending' && Date.now() - (run.committedAt ?? 0) < MAX_WAIT_MS) return undefined;
-  if (typeof job === 'string')
-    return stop(
-      desk,
-      run,
-      `The job ${name} did not run to its end. See to the pipeline's rules and runners.`,
-    );
+  if (typeof job === 'string') {
+    // GitLab cancels a pipeline whose branch has moved on.
+    const wasPushedTo = ((await forge.code.branchHead(branchOf(run))) ?? run.head) !== run.head;
+    const unrun = `The job ${name} did not run to its end. See to the pipeline's rules and runners.`;
+    return stop(desk, run, wasPushedTo ? PUSHED_TO : unrun);
+  }
   if ((await forge.code.mergeRequestFrom(branchOf(run)))?.state !== 'open')
     return stop(desk, run, 'Its merge request is no longer open.');
   if (run.stage === 'packaging')

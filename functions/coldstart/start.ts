@@ -24,8 +24,10 @@ export async function start(desk: Desk, origin: Origin): Promise<ColdStart> {
   });
 }
 
+/** A run whose merge request is yet to be opened counts too, or a second would start beside it. */
 export async function isOpen({ forge }: Desk, run: ColdStart): Promise<boolean> {
-  return run.stage === 'committing' || (await forge.code.mergeRequestFrom(branchOf(run)))?.state === 'open';
+  const isOpening = run.stage === 'committing' || (!run.told && run.mergeRequest === undefined);
+  return isOpening || (await forge.code.mergeRequestFrom(branchOf(run)))?.state === 'open';
 }
 
 /** Verifies the default branch again if what it says of its setup has changed, and the last answer has been dealt with. */

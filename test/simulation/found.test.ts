@@ -2,6 +2,7 @@ import { afterEach, describe, expect, test, vi } from 'vitest';
 import { users } from '../../infra/demo/gitlab/state.ts';
 import { appearances } from '../../shared/roll/history.ts';
 import { table } from '../../shared/store/table.ts';
+import { manifest, readme, startColdStart } from '../support/coldstart.ts';
 import { provenOnCloudRun } from '../support/rollback.ts';
 import { criteria, startService } from '../support/service.ts';
 import { MINUTE } from './world/clock.ts';
@@ -128,4 +129,31 @@ test('a deploy whose task an outage outlasted is found by a later sweep', async 
   await fetch(`${hook.url}/sweep`, { method: 'POST' });
   await drain();
   expect(story(issue)).toBe('closed, proof::held, Held');
+});
+
+describe('a Cold Start', () => {
+  const files = { 'README.md': readme(), 'package.json': manifest() };
+
+  test('whose pipeline a push has cancelled blames the push, not the runners', async () => {
+    const { say, gitlab, ours, pushTo, drain, notes } = await startColdStart(files);
+    await say('verify');
+    const jobs = [{ name: 'coldstart:verify', status: 'canceled' }];
+    const cancelled = gitlab.test(ours(), { status: 'failed', jobs });
+    pushTo(ours().source_branch, { 'a.js': '' });
+    await gitlab.send(cancelled);
+    await drain();
+    expect(notes()).toContain('Somebody else has pushed');
+  });
+
+  test('that is asked for again before its merge request could be opened is still one', async () => {
+    const { gitlab, asked, drain, all, parts } = await startColdStart(files);
+    gitlab.interruptions.push({
+      request: /POST .*merge_requests$/,
+      answer: new Response('', { status: 503 }),
+    });
+    for (const _ of [1, 2]) await gitlab.comment(asked, users.developer, '@cold-start verify');
+    await parts.queue.enqueue('coldstart', { about: 'sweep', project: 'library/rooms', reason: '', turn: 0 });
+    await drain();
+    expect(all()).toHaveLength(1);
+  });
 });

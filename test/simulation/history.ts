@@ -1,6 +1,7 @@
 // Loaded now, since the model's adapter would otherwise do so in the middle of virtual time.
 import 'openai';
 import { installedAt } from '../../shared/config/installation.ts';
+import { awaitingCi } from './contributors.ts';
 import { randomOf } from './random.ts';
 import { ambushes, settingsOf } from './settings.ts';
 import { steps } from './steps.ts';
@@ -74,6 +75,7 @@ async function unfold(world, crashIn) {
   world.glitches.clear();
   world.record('calm', 'the weather clears');
   await take(steps.sweep, { settle: true });
+  while (awaitingCi(world).length > 0) await take(steps.runSetup, { settle: true });
   await take(steps.night, { settle: true });
   if (world.cloudRun.target() !== 'latest')
     for (const step of [mendEverything, steps.night]) await take(step, { settle: true });

@@ -23,6 +23,8 @@ export const safeguards = {
   'the traffic lease': { theme: 'traffic', edits: [without('traffic')] },
   'the fixer’s lease': { theme: 'fixes', edits: [without('fixer')] },
   'the guard’s lease': { theme: 'fixes', edits: [without('guard')] },
+  'Cold Start’s lease': { theme: 'contributors', edits: [without('coldstart')] },
+  'Compass’s lease': { theme: 'contributors', edits: [without('compass')] },
   'a lease’s end': { edits: [['shared/store/lease.ts', 'lease.until > Date.now()', 'lease.until > 0']] },
   'create only once': {
     edits: [
@@ -157,6 +159,22 @@ export const safeguards = {
   'the cap on calls to the model': {
     theme: 'fixes',
     edits: [['shared/model/spending.ts', 'calls >= limits.max_calls', 'false']],
+  },
+  'the cap on Cold Start’s attempts': {
+    theme: 'contributors',
+    edits: [['functions/coldstart/judge.ts', 'MAX_ATTEMPTS = 5', 'MAX_ATTEMPTS = 99']],
+  },
+  'no first task while one is open': {
+    theme: 'contributors',
+    edits: [['functions/compass/service/discovery.ts', 'open.length > 0', 'false']],
+  },
+  'a first task is looked for before it is filed': {
+    theme: 'contributors',
+    edits: [['functions/compass/service/discovery.ts', 'filed.find(isFor(draft.id)) ??', '']],
+  },
+  'the sweep of Cold Start’s pipelines': {
+    theme: 'contributors',
+    edits: [['functions/webhook/webhook.ts', 'if (project.coldstart) {', 'if (false) {']],
   },
   'the cap on tries': { edits: [['shared/function/task-route.ts', 'MAX_TRIES = 12', 'MAX_TRIES = 99']] },
   'the cap on waiting for a deploy': {

@@ -1,5 +1,6 @@
 import { randomOf } from './random.ts';
 import { MINUTE, SECOND } from './world/clock.ts';
+import { setups } from './world/project.ts';
 import { stormOf } from './world/weather.ts';
 
 // How likely each of the steps is.
@@ -7,6 +8,8 @@ const everyday = { ship: 3, break: 2, mend: 2, deploy: 2, night: 1, sweep: 1 };
 const people = { edit: 2, byHand: 1, ask: 4, shipAgain: 2, meddle: 1.5, supersede: 0.7, stray: 0.7 };
 const traffic = { break: 6, mend: 3, steer: 4, moveTraffic: 1, redeploy: 0.7, ship: 1.5 };
 const fixes = { pipeline: 30, push: 2, settleFix: 1, steer: 1, ask: 0.5, ship: 1, break: 0.4, mend: 0.4 };
+const compass = { contribute: 2, revise: 1, runTests: 2, askCompass: 4, finishTasks: 3 };
+const coldStart = { askColdStart: 3, runSetup: 14, sweep: 1, night: 0.2, ship: 0.3 };
 
 /** A history dwells on one part of the service, so that it gets deep into it. */
 export const themes = {
@@ -14,6 +17,7 @@ export const themes = {
   traffic: { weights: { ...everyday, ...traffic }, rollback: true, bornBroken: 0.1 },
   fixes: { weights: { ...everyday, ...fixes }, model: true, bornBroken: 0.9, length: 6 },
   everything: { weights: { ...fixes, ...everyday, ...people, ...traffic, break: 3, pipeline: 14 } },
+  contributors: { weights: { ...compass, ...coldStart }, contributors: true, model: false, length: 12 },
   incident: { weights: { breakAll: 5, mend: 2, night: 1, deploy: 1, steer: 1 }, issues: 11, length: 3 },
 };
 
@@ -32,7 +36,14 @@ export const ambushes = {
 
 export function settingsOf(seed) {
   const random = randomOf(seed, 'settings');
-  const theme = random.weighted({ people: 26, traffic: 36, fixes: 22, everything: 15, incident: 1 });
+  const theme = random.weighted({
+    people: 23,
+    traffic: 32,
+    fixes: 20,
+    everything: 13,
+    contributors: 11,
+    incident: 1,
+  });
   return {
     theme,
     /** Each step ends before the next, and nothing goes wrong but the crashes that are asked for. */
@@ -59,6 +70,8 @@ export function settingsOf(seed) {
     merge: random.chance(0.9),
     /** In single file, how long the service stays down after a crash: past a lease, or past a roll's budget too. */
     downMs: random.pick([36 * SECOND, 6 * MINUTE]),
+    setup: random.pick(Object.keys(setups)),
+    drift: random.chance(0.3),
     ...themes[theme],
   };
 }

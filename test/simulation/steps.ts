@@ -2,7 +2,18 @@ import { editPayload, notePayload } from '../../infra/demo/gitlab/hooks.ts';
 import { accept, push } from '../../infra/demo/gitlab/merging.ts';
 import { users } from '../../infra/demo/gitlab/state.ts';
 import { addNote } from '../../infra/demo/gitlab/writing.ts';
-import { comment, deploy, describe, merge, openFixes, setFeature, shipIssue, teamIssues } from './team.ts';
+import { contributorSteps } from './contributors.ts';
+import {
+  comment,
+  deploy,
+  describe,
+  merge,
+  openFixes,
+  setFeature,
+  shipIssue,
+  teamIssues,
+  withOne,
+} from './team.ts';
 import { HOUR, MINUTE, SECOND } from './world/clock.ts';
 import { nameOf } from './world/gitlab.ts';
 import { featuresIn, works } from './world/site.ts';
@@ -10,12 +21,6 @@ import { featuresIn, works } from './world/site.ts';
 const features = (world) => teamIssues(world).flatMap(({ description }) => featuresIn(description));
 const sorted = (world, working) =>
   features(world).filter((feature) => works(world, feature, world.gitlab.state.repository.head) === working);
-
-/** Runs `act` on one of the choices. With none, the step can't be taken. */
-const withOne = (choicesIn, act) => (world, random) => {
-  const choices = choicesIn(world);
-  return choices.length > 0 && (act(world, random, random.pick(choices)) ?? true);
-};
 
 const soonDeployed = (world, random) => void (random.chance(0.85) && deploy(world, random));
 
@@ -30,6 +35,8 @@ const pipelines = {
 
 /** What may happen next. Each returns false if there is nothing for it to act on. */
 export const steps = {
+  ...contributorSteps,
+
   ship(world, random) {
     if (teamIssues(world).length >= 4) return false;
     shipIssue(world, random);

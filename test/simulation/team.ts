@@ -10,6 +10,12 @@ import { CONFIDENTIAL, fileOf, MARKUP, PASSWORD } from './world/site.ts';
 export const teamIssues = ({ gitlab }) => gitlab.state.issues.filter(({ author }) => author !== users.bot);
 export const openFixes = ({ gitlab }) => gitlab.state.mergeRequests.filter(({ state }) => state === 'opened');
 
+/** Runs `act` on one of the choices. With none, the step can't be taken. */
+export const withOne = (choicesIn, act) => (world, random) => {
+  const choices = choicesIn(world);
+  return choices.length > 0 && (act(world, random, random.pick(choices)) ?? true);
+};
+
 /** A criterion for each letter. Some sign in, and some are in prose. */
 export function describe({ iid, confidential }, random, letters, plain = false) {
   const criteria = [...letters].map((letter) => {
@@ -83,7 +89,8 @@ export function comment(world, thread, author, words) {
   // The mention is this script's doing, even where the bot's account makes it.
   state.sideEffects.pop();
   const fate = world.announce(notePayload(state, thread, note));
-  const kind = author === users.developer ? 'command' : 'meddling';
+  const isForAnyone = /^(explore|impact|triage|help)/.test(words);
+  const kind = author === users.developer ? 'command' : isForAnyone ? 'request' : 'meddling';
   world.record(kind, `${author.username} on ${nameOf(thread)}: ${words} (note ${note.id})`, {
     ...{ thread, words, fate },
     id: note.id,

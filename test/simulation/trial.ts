@@ -1,5 +1,10 @@
 import { live, storyOf } from './history.ts';
 import { oneRollback, onlyTheJudgedCommit } from './oracles/actions.ts';
+import {
+  contributorsAreAnswered,
+  contributorsAreNotFlooded,
+  verifiedMeansItRan,
+} from './oracles/contributors.ts';
 import { anyEventOrder, noRunaway } from './oracles/events.ts';
 import { evidenceOf } from './oracles/evidence.ts';
 import { checkableHistory, deadTasksAreShown, differences, outcomeOf } from './oracles/records.ts';
@@ -11,19 +16,23 @@ import { settingsOf } from './settings.ts';
 /** Each with the number of its promise in docs/promises.md. */
 const oracles = [
   [1, noFalsePass],
+  [1, verifiedMeansItRan],
   [2, noFalseAlarm],
   [3, anyEventOrder],
+  [3, contributorsAreAnswered],
   [4, deadTasksAreShown],
   [5, onlyTheJudgedCommit],
   [6, oneRollback],
   [7, nothingLeaks],
   [9, noRunaway],
+  [9, contributorsAreNotFlooded],
   [10, textStaysText],
   [8, checkableHistory],
 ];
 
 /** How much a history put to the test. */
-function figuresOf({ journal }, { all, rolls, verdictNotes, movesBack, fixes, incidents }) {
+function figuresOf({ journal }, evidence) {
+  const { all, rolls, verdictNotes, movesBack, fixes, incidents, coldStarts, firstTasks } = evidence;
   const told = (verdict) => verdictNotes.filter((note) => note.verdict === verdict).length;
   return {
     runs: 1,
@@ -45,6 +54,9 @@ function figuresOf({ journal }, { all, rolls, verdictNotes, movesBack, fixes, in
     rollbacks: movesBack.length,
     'pins lifted': all('traffic').filter(({ from, to, isBack }) => from !== to && !isBack).length,
     incidents: incidents.length,
+    'Cold Starts': coldStarts.length,
+    'Cold Starts that ended ready': coldStarts.filter(({ title }) => !title.startsWith('Draft')).length,
+    'first tasks': firstTasks.length,
     prompts: all('prompt').length,
   };
 }

@@ -9,8 +9,8 @@ export const repeated = (values) => values.filter((value, index) => values.index
 export function* anyEventOrder(world, evidence) {
   const { all, on, records, verdictNotes, deploys, fixes, incidents, shipmentsOf } = evidence;
   const posted = all('note').filter(({ isNew }) => isNew);
-  const spelled = ({ thread, body }) => `${nameOf(thread)} ${body.replace(/\/uploads\/\w+/g, '')}`;
-  for (const note of repeated(posted.map(spelled))) yield `a note came twice: ${note.split('\n')[0]}`;
+  const marked = ({ thread, body }) => `${nameOf(thread)} ${body.split('\n').at(-1)}`;
+  for (const note of repeated(posted.map(marked))) yield `a note came twice: ${note}`;
   for (const branch of repeated(fixes.map((fix) => fix.source_branch))) yield `${branch} was opened twice`;
   if (repeated(incidents.map(({ description }) => description)).length > 0)
     yield 'an incident was opened twice';
@@ -103,7 +103,7 @@ export function* noRunaway(world, { all, on, rows, rolls, fixes, verdictNotes, s
 
   for (const { text, fate } of all('stray')) if (fate.accepted) yield `${text} was accepted`;
   for (const { text, id } of all('meddling')) {
-    const trace = new RegExp(`(comment-|"note":|"lastComment":)${id}\\b(?!\\\\)`);
+    const trace = new RegExp(`(comment-|note-|"note":|"lastComment":)${id}\\b(?!\\\\)`);
     if (rows.some(({ kind, body }) => !['dead-tasks', 'alerts'].includes(kind) && trace.test(body)))
       yield `this was obeyed: ${text}`;
   }

@@ -40,11 +40,17 @@ export function evidenceOf(world) {
       return { ...note, verdict: verdicts[note.title], commit, features, sequence: Number(sequence), hash };
     });
 
+  const ours = [...issues, ...mergeRequests].filter(({ author }) => author === users.bot);
+  const isFirstTask = ({ labels }) => labels.includes('contributor-compass');
+
   return {
     ...{ all, rows, records, document, contains, deploys, verdictNotes },
     rolls: records('links').map((link) => ({ ...document(`${link.hash}.json`), link })),
-    fixes: mergeRequests.filter(({ author }) => author === users.bot),
-    incidents: issues.filter(({ author }) => author === users.bot),
+    ours,
+    fixes: mergeRequests.filter(({ source_branch }) => source_branch.startsWith('proof/')),
+    coldStarts: mergeRequests.filter(({ labels }) => labels.includes('cold-start')),
+    firstTasks: issues.filter(isFirstTask),
+    incidents: issues.filter((issue) => ours.includes(issue) && !isFirstTask(issue)),
     movesBack: all('traffic').filter(({ isBack }) => isBack),
     shipmentsOf: (issue) => deploys.filter(({ changes }) => changes.some(({ closes }) => closes === issue)),
     on: (thread, entries) => entries.filter((entry) => entry.thread === thread),

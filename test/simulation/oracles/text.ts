@@ -7,8 +7,8 @@ import { secrets } from '../world/world.ts';
 const markdown = new MarkdownIt({ html: true, linkify: true });
 
 /** All that the bot has ever written in GitLab, drafts that it edited later too. */
-function writingsIn({ all, fixes, incidents }) {
-  const descriptions = [...fixes, ...incidents].map((thread) => ({
+function writingsIn({ all, ours }) {
+  const descriptions = ours.map((thread) => ({
     thread,
     body: `${thread.title}\n\n${thread.description}`,
   }));

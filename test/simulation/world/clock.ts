@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { syncBuiltinESMExports } from 'node:module';
 import timers from 'node:timers/promises';
+import { gunzipSync } from 'node:zlib';
 
 export const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
 
@@ -10,6 +11,16 @@ export function replace(object, values) {
   Object.assign(object, values);
   syncBuiltinESMExports();
   return () => void replace(object, before);
+}
+
+/** Node's own works on another thread, which virtual time would not wait for. */
+class GunzipStream extends TransformStream {
+  constructor(_, chunks = []) {
+    super({
+      transform: (chunk) => void chunks.push(chunk),
+      flush: (output) => output.enqueue(gunzipSync(Buffer.concat(chunks))),
+    });
+  }
 }
 
 /**
@@ -79,6 +90,7 @@ export function virtualClock(start) {
       const undo = [
         replace(globalThis, {
           Date: VirtualDate,
+          DecompressionStream: GunzipStream,
           setTimeout: (fire, ms) => set(fire, ms),
           setInterval: (fire, ms) => set(fire, ms, ms),
           clearTimeout: clear,

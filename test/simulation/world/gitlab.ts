@@ -4,13 +4,17 @@ import { projectApi } from '../../../infra/demo/gitlab/api.ts';
 import { editPayload, notePayload } from '../../../infra/demo/gitlab/hooks.ts';
 import { emptyProject, users } from '../../../infra/demo/gitlab/state.ts';
 import { team } from '../../../infra/demo/gitlab/team.ts';
+import { projectFiles } from './project.ts';
 
 export const nameOf = (thread) => `${'confidential' in thread ? '#' : '!'}${thread.iid}`;
 
 /** The GitLab stand-in with no socket. What the bot writes there goes into the journal, and comes back by webhook. */
 export function simulatedGitLab(world) {
   const { settings, record, clock } = world;
-  const state = emptyProject({ visibility: settings.visibility }, {});
+  const state = emptyProject(
+    { visibility: settings.visibility, public_jobs: false },
+    settings.contributors ? projectFiles : {},
+  );
   state.webUrl = 'https://gitlab.example/library/rooms';
 
   function threadAt(path) {

@@ -35,7 +35,7 @@ export function weatherOf({ clock, record }, random) {
     copies() {
       if (!weather.happens('twice')) return [0];
       record('doubled');
-      return [0, random.pick([0, 0, 30, 4 * SECOND, 2 * MINUTE])];
+      return [0, random.between(0, random.pick([0, 30, SECOND, 5 * SECOND, 2 * MINUTE]))];
     },
 
     takeDown(part, ms) {

@@ -1,5 +1,7 @@
 import { webhookPager } from '../../../functions/clerk/alerts.ts';
 import { clerk } from '../../../functions/clerk/clerk.ts';
+import { coldstart } from '../../../functions/coldstart/coldstart.ts';
+import { compass } from '../../../functions/compass/compass.ts';
 import { examiner } from '../../../functions/examiner/examiner.ts';
 import { fixer } from '../../../functions/fixer/fixer.ts';
 import { guard } from '../../../functions/guard/guard.ts';
@@ -58,6 +60,11 @@ function configOf(settings, service) {
         replay: { concurrency: settings.concurrency },
         guard: { merge: settings.merge },
         rollback: settings.rollback ? { service, preview: settings.preview } : undefined,
+        ...(settings.contributors && {
+          coldstart: { drift: settings.drift },
+          // A conflict takes a real git, which can't run in virtual time.
+          compass: { on: ['merge_request', 'failed_pipeline'] },
+        }),
       },
     ],
   });
@@ -102,7 +109,7 @@ export async function buildWorld(seed, settings, clock) {
     webhooks: gitlabWebhooks(secrets),
     openForSweep: async () => parts,
   };
-  const functions = { webhook, examiner, replay, clerk, fixer, guard };
+  const functions = { webhook, examiner, replay, clerk, fixer, guard, coldstart, compass };
   const keepLog = jsonLog((line) => world.logs.push(line), redact);
   function log(severity, message, fields) {
     keepLog(severity, message, fields);
