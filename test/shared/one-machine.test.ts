@@ -5,6 +5,7 @@ import { openHome } from '../../infra/local/home.ts';
 import { sharedRunner } from '../../infra/local/shared-runner.ts';
 import { becomeSoleServer } from '../../infra/local/sole-server.ts';
 import { keep } from '../../shared/blobs/blobs.ts';
+import { gitlabForge } from '../../shared/forge/gitlab/forge.ts';
 import { sqliteQueue } from '../../shared/queue/sqlite.ts';
 import { underLease } from '../../shared/store/lease.ts';
 import { folderWith } from '../support/scratch.ts';
@@ -66,4 +67,13 @@ test('a blob that was half written when its process died is cleared away, and on
   utimesSync(join(drafts, 'old'), 1, 1);
   await keep(blobs, Buffer.from('whole'), 'png');
   expect(readdirSync(drafts)).toEqual(['new']);
+});
+
+test('a token of two lines is refused by name, before an error can quote it', () => {
+  const connect = (token) =>
+    gitlabForge({ gitlab: { url: 'https://gitlab.example' } }, { PROOF_GITLAB_TOKEN: token });
+  expect(() => connect('glpat-one\nglpat-two')).toThrow(
+    /^PROOF_GITLAB_TOKEN has a line break or a control character in it$/,
+  );
+  expect(() => connect('glpat-one\r\n')).not.toThrow();
 });
