@@ -23,7 +23,7 @@ import {
   verified,
 } from './rig.ts';
 
-const KILLS = sized(3, 50);
+const KILLS = Number(process.env.KILLS ?? sized(3, 50));
 const PLAYED = acts.slice(0, sized(1, 5));
 /** GitLab goes on with a write for this long after its sender has died, which is longer than a restart. */
 const LATE_MS = 2500;

@@ -23,7 +23,6 @@ function simulateWith({ edits, theme }) {
     symlinkSync(resolve('node_modules'), join(copy, 'node_modules'));
     for (const [file, text, replacement] of edits) {
       const source = readFileSync(join(copy, file), 'utf8');
-      if (source.split(text).length !== 2) throw new Error(`${file} doesn't have this exactly once: ${text}`);
       writeFileSync(
         join(copy, file),
         source.replace(text, () => replacement),
@@ -37,12 +36,9 @@ function simulateWith({ edits, theme }) {
 
 for (const [name, safeguard] of Object.entries(safeguards)) {
   if (wanted.length > 0 && !wanted.some((words) => name.includes(words))) continue;
-  const { coveredBy } = safeguard;
   const caught = simulateWith(safeguard);
   const anyway = caught && firstFailure('.', '1', /\d+/.exec(caught)[0]);
   if (anyway) throw new Error(`With every safeguard in place: ${anyway}`);
-  console.log(
-    `${name}: ${caught ?? (coveredBy ? `covered by ${coveredBy}` : `NOT CAUGHT in ${most} histories`)}`,
-  );
-  if (!caught && !coveredBy) process.exitCode = 1;
+  console.log(`${name}: ${caught ?? `NOT CAUGHT in ${most} histories`}`);
+  if (!caught) process.exitCode = 1;
 }

@@ -1,30 +1,19 @@
-/**
- * Each safeguard, and the edits that take it out: `[file, text, replacement]`. With `coveredBy`, the
- * promises are expected to hold without it, and a later entry removes both.
- */
-const lease = [
+/** Lets everybody in at once, for the leases whose names start so. */
+const withoutLease = (name) => [
   'shared/store/lease.ts',
   'const holder = randomUUID();',
-  'if (GUARDS) return work(async () => {}).then(() => true);\nconst holder = randomUUID();',
-];
-const without = (names) => [lease[0], lease[1], lease[2].replace('GUARDS', `/^(${names})/.test(name)`)];
-const lookAgain = ['functions/replay/rollback/move.ts', 'if (objection.source) return objection;', ''];
-const readBefore = ['functions/replay/roll.ts', 'await watch.read();', ''];
-const logRedaction = ['shared/function/log.ts', 'redact(value)', 'value'];
-const pagerError = [
-  'functions/clerk/alerts.ts',
-  '} catch (error) {',
-  '} catch (error) { if (error) throw error;',
+  `if (name.startsWith('${name}')) return work(async () => {}).then(() => true); const holder = randomUUID();`,
 ];
 
+/** Each safeguard, the edits that take it out (`[file, text, replacement]`), and the theme that tries it most. */
 export const safeguards = {
-  'the clerk’s lease': { edits: [without('clerk')] },
-  'the roll’s lease': { edits: [without('roll')] },
-  'the traffic lease': { theme: 'traffic', edits: [without('traffic')] },
-  'the fixer’s lease': { theme: 'fixes', edits: [without('fixer')] },
-  'the guard’s lease': { theme: 'fixes', edits: [without('guard')] },
-  'Cold Start’s lease': { theme: 'contributors', edits: [without('coldstart')] },
-  'Compass’s lease': { theme: 'contributors', edits: [without('compass')] },
+  'the clerk’s lease': { edits: [withoutLease('clerk')] },
+  'the roll’s lease': { edits: [withoutLease('roll')] },
+  'the traffic lease': { theme: 'traffic', edits: [withoutLease('traffic')] },
+  'the fixer’s lease': { theme: 'fixes', edits: [withoutLease('fixer')] },
+  'the guard’s lease': { theme: 'fixes', edits: [withoutLease('guard')] },
+  'Cold Start’s lease': { theme: 'contributors', edits: [withoutLease('coldstart')] },
+  'Compass’s lease': { theme: 'contributors', edits: [withoutLease('compass')] },
   'a lease’s end': { edits: [['shared/store/lease.ts', 'lease.until > Date.now()', 'lease.until > 0']] },
   'create only once': {
     edits: [
@@ -68,7 +57,7 @@ export const safeguards = {
   'the last look before the move': {
     theme: 'traffic',
     edits: [
-      lookAgain,
+      ['functions/replay/rollback/move.ts', 'if (objection.source) return objection;', ''],
       [
         'functions/replay/rollback/move.ts',
         'if (!sameShares(routing.targets, found.shares) || routing.newest !== found.newest)',
@@ -125,7 +114,7 @@ export const safeguards = {
   'not checked changes no issue': {
     edits: [['functions/replay/judge.ts', "doubt ? 'not_checked' :", "doubt ? 'failed' :"]],
   },
-  'the commit read before': { edits: [readBefore] },
+  'the commit read before': { edits: [['functions/replay/roll.ts', 'await watch.read();', '']] },
   'the commit read after': {
     edits: [
       ['functions/replay/judge.ts', '(await watch.read()) ?? job.unready', 'watch.doubt() ?? job.unready'],
@@ -194,7 +183,7 @@ export const safeguards = {
   },
   'only a Developer commands': {
     theme: 'people',
-    edits: [['shared/issue/commands.ts', "(await forge.roleOf(note.author)) === 'developer'", 'true']],
+    edits: [['shared/issue/commands.ts', "(await forge.roleOf(author)) === 'developer'", 'true']],
   },
   'the unknown routes to nothing': {
     theme: 'people',
@@ -207,8 +196,10 @@ export const safeguards = {
     theme: 'fixes',
     edits: [['shared/model/openai.ts', 'content: redact(content)', 'content']],
   },
-  'hiding the pager’s address': { edits: [pagerError] },
-  'redaction of logs': { edits: [logRedaction], coveredBy: 'hiding the pager’s address' },
+  'hiding the pager’s address': {
+    edits: [['functions/clerk/alerts.ts', '} catch (error) {', '} catch (error) { if (error) throw error;']],
+  },
+  'redaction of logs': { edits: [['shared/function/log.ts', 'redact(value)', 'value']] },
   'no private frame is uploaded': {
     edits: [['functions/clerk/privacy.ts', 'return uploadsNeedLogin ||', 'return true ||']],
   },
@@ -232,7 +223,7 @@ export const safeguards = {
     ],
   },
   'no forged marker': {
-    edits: [['shared/note/markdown.ts', "line.replaceAll('<!--', '<!\\u2060--')", 'line']],
+    edits: [['shared/note/markdown.ts', "text.replaceAll('<!--', '<!\\u2060--')", 'text']],
   },
   'escaping for Slack': {
     theme: 'traffic',

@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { safeguards } from './safeguards.ts';
 
 // In a process of its own, since it takes over the clock and the network.
 const simulate = (...words) =>
@@ -21,4 +23,9 @@ test('a few histories keep every promise, through crashes, errors and doubled ev
 test('a seed gives the same history alone as after another', () => {
   const stories = (...words) => simulate(...words, '--story').split('\n\n');
   expect(stories('1', '3')[0]).toBe(stories('2', '2')[1]);
+});
+
+test('each safeguard’s edit still fits the source, at one place', () => {
+  const edits = Object.values(safeguards).flatMap(({ edits }) => edits);
+  expect(edits.filter(([file, text]) => readFileSync(file, 'utf8').split(text).length !== 2)).toEqual([]);
 });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { users } from '../../infra/demo/gitlab/state.ts';
 import { sqliteQueue } from '../../shared/queue/sqlite.ts';
+import { projectFiles } from '../simulation/world/project.ts';
 import { logOf, manifest, readme, startColdStart } from '../support/coldstart.ts';
 import { edit } from '../support/fixing.ts';
 import { criteria } from '../support/service.ts';
@@ -31,7 +32,7 @@ async function withPngs({ runner }) {
 /** Takes the real handlers through a history that leaves a record of every kind, and saves their home in a folder. */
 export async function writeHome(folder) {
   const files = { 'README.md': readme('You need Node 14.'), 'package.json': manifest() };
-  const service = await startColdStart(files, { model, rollback: {}, guard: { merge: true } });
+  const service = await startColdStart(files, { model, rollback: {}, guard: { merge: true }, compass: {} });
   const { gitlab, production, parts, merge, deploy, drain, comment, night, ship } = service;
   await withPngs(parts);
 
@@ -60,6 +61,10 @@ export async function writeHome(folder) {
   await service.finish(logOf(2, 'ReferenceError: structuredClone is not defined'));
   await service.finish(logOf(2));
 
+  merge(undefined, { edits: projectFiles });
+  await comment(ticket, users.developer, '@proof-bot discover');
+  await comment(ticket, users.outsider, '@proof-bot help');
+
   await comment(ticket, users.developer, '@proof-bot pause');
   production.faults.Ticket = 'not_checked';
   await night();
@@ -73,6 +78,7 @@ export async function writeHome(folder) {
   await queue.enqueue('clerk', { about: 'watch', project, hour: '2027-02-12T09', turn: 0 });
   await queue.enqueue('replay', { about: 'night', project, date: '2027-02-12', turn: 2 });
   await queue.enqueue('examiner', { about: 'edit', project, issue: ticket.iid, delivery: 'a1b2c3' });
+  await queue.enqueue('compass', { about: 'sweep', project, reason: '2027-02-12T09', turn: 0 });
 
   service.database.exec('VACUUM; PRAGMA wal_checkpoint(TRUNCATE)');
   mkdirSync(folder, { recursive: true });

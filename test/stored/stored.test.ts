@@ -6,7 +6,6 @@ import { board } from '../../functions/board/board.ts';
 import { door } from '../../functions/board/door.ts';
 import { openHome } from '../../infra/local/home.ts';
 import { listen } from '../../infra/local/listen.ts';
-import manifest from '../../package.json' with { type: 'json' };
 import { wrap } from '../../shared/function/wrapper.ts';
 import { taskSchemas } from '../../shared/queue/queue.ts';
 import { sqliteQueue } from '../../shared/queue/sqlite.ts';
@@ -40,12 +39,11 @@ function copyOf(release) {
   return { folder, ...openHome(join(folder, '.proof')) };
 }
 
-test.runIf(process.env.WRITE_HOME)('this release’s home is written', async () => {
-  const folder = join(import.meta.dirname, manifest.version);
+// WRITE_HOME=0.3.0 npx vitest run test/stored -t 'is written'
+test.runIf(process.env.WRITE_HOME)('a new home is written', async () => {
+  const folder = join(import.meta.dirname, process.env.WRITE_HOME);
   expect(existsSync(folder)).toBe(false);
   await writeHome(folder);
-  const written = copyOf(manifest.version).database.prepare('SELECT DISTINCT kind FROM records').all();
-  expect.soft(written.map(({ kind }) => kind).sort()).toEqual([...kinds.keys()].sort());
   const bytes = globSync(`${folder}/**/*.{db,json}`)
     .map((file) => readFileSync(file, 'latin1'))
     .join();
@@ -54,6 +52,13 @@ test.runIf(process.env.WRITE_HOME)('this release’s home is written', async () 
       bytes.includes(text),
     ),
   ).toEqual([]);
+});
+
+test('every kind of record is in some stored home', () => {
+  const stored = releases.flatMap((release) =>
+    copyOf(release).database.prepare('SELECT kind FROM records').all(),
+  );
+  expect(new Set(stored.map(({ kind }) => kind))).toEqual(new Set(kinds.keys()));
 });
 
 describe.for(releases)('a home written by %s', (release) => {

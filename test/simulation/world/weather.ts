@@ -1,4 +1,5 @@
 import { MINUTE, SECOND } from './clock.ts';
+import { PASSWORD } from './site.ts';
 
 /** The chance of each mishap: for a write, a request, a task and a webhook. */
 export const calm = { crash: 0, refusal: 0, error: 0, twice: 0, late: 0, lost: 0, slow: 0 };
@@ -74,7 +75,9 @@ export function weatherOf({ clock, record }, random) {
           'error',
           `the write of ${what} answered with an error${tookEffect ? ', and took effect' : ''}`,
         );
-        throw new Error('The write timed out');
+        // The sweep only logs its errors, so this is for the log's own redaction to catch.
+        const quoted = clock.process().name.endsWith('/sweep') ? ` with ${PASSWORD}` : '';
+        throw new Error(`The write timed out${quoted}`);
       }),
 
     /** A request to somebody else's service. `serve` gives its true answer. */
