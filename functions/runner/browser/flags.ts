@@ -49,10 +49,5 @@ export function flagsForThisMachine(): string[] {
   if (process.platform !== 'linux') return flags;
   // Shared memory is faster than the disk, but a container may have so little that pages crash.
   const shared = existsSync('/dev/shm') ? statfsSync('/dev/shm') : { bavail: 0, bsize: 0 };
-  // The sandbox doesn't start as root or in most containers, Cloud Run's among them.
-  return [
-    ...flags,
-    '--no-sandbox',
-    ...(shared.bavail * shared.bsize < ROOMY_BYTES ? ['--disable-dev-shm-usage'] : []),
-  ];
+  return shared.bavail * shared.bsize < ROOMY_BYTES ? [...flags, '--disable-dev-shm-usage'] : flags;
 }

@@ -12,6 +12,8 @@ import { browserProgram } from './chromium.ts';
 import { flagsForThisMachine } from './flags.ts';
 import { sharedWire } from './wire.ts';
 
+const MAX_COMPLAINT = 4000;
+
 /**
  * The browser paints its window at each change, for nobody, and Playwright makes the window as large
  * as the page. In a window of one pixel the page keeps its size, and is painted only for frames.
@@ -38,13 +40,36 @@ function startUndertaker(group: number | undefined, folder: string) {
   }).on('error', () => {});
 }
 
-/** Starts a browser. All that it writes is in one folder, which goes when it does. */
+type Program = Awaited<ReturnType<typeof browserProgram>>;
+
+/** Starts a browser, with its sandbox where the machine allows one. A start that fails is tried once more. */
 export async function launchBrowser(environment: Environment) {
-  const { executablePath, env } = await browserProgram(environment);
+  const program = await browserProgram(environment);
+  // Chromium refuses the sandbox to root. For anyone else, only Chromium knows whether it can have one.
+  let sandboxed = process.getuid?.() !== 0;
+  for (let failures = 0; ; ) {
+    const outcome = await start(program, sandboxed);
+    if (outcome.complaint === undefined) return outcome.launched;
+    const { complaint } = outcome;
+    if (sandboxed && /sandbox|namespace|zygote_host/i.test(complaint)) sandboxed = false;
+    else if (++failures === 2) {
+      const hint = complaint.includes('shared libraries') ? '. Install libnss3, libnspr4 and libexpat1' : '';
+      const cause = /.*FATAL.*/.exec(complaint)?.[0] ?? complaint.split('\n')[0];
+      throw new Stop('not_checked', `The browser did not start: ${cause}${hint}`);
+    }
+  }
+}
+
+/** All that the browser writes is in one folder, which goes when it does. */
+async function start({ executablePath, env }: Program, sandboxed: boolean) {
   const folder = mkdtempSync(join(tmpdir(), 'proof-browser-'));
   const child = spawn(
     executablePath,
-    [...flagsForThisMachine(), `--user-data-dir=${join(folder, 'profile')}`],
+    [
+      ...flagsForThisMachine(),
+      ...(sandboxed ? [] : ['--no-sandbox']),
+      `--user-data-dir=${join(folder, 'profile')}`,
+    ],
     {
       env: { ...env, TMPDIR: folder },
       stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
@@ -55,7 +80,7 @@ export async function launchBrowser(environment: Environment) {
   const undertaker = startUndertaker(child.pid, folder);
   let complaint = '';
   child.stderr?.on('data', (chunk) => {
-    complaint ||= String(chunk);
+    if (complaint.length < MAX_COMPLAINT) complaint += String(chunk);
   });
   const ended = once(child, 'close').catch((error) => {
     complaint = messageOf(error);
@@ -87,14 +112,10 @@ export async function launchBrowser(environment: Environment) {
       wire.open(),
     ]);
     browser.on('disconnected', destroy);
-    return { browser, folder, ...lines };
+    return { launched: { browser, folder, ...lines } };
   } catch (error) {
     destroy();
     await ended;
-    const hint = complaint.includes('shared libraries') ? '. Install libnss3, libnspr4 and libexpat1' : '';
-    throw new Stop(
-      'not_checked',
-      `The browser did not start: ${(complaint || messageOf(error)).split('\n')[0]}${hint}`,
-    );
+    return { complaint: complaint || messageOf(error) };
   }
 }
