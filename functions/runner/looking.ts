@@ -51,7 +51,7 @@ export async function textOf(
   world: World,
   number: number | null,
   sought?: string,
-): Promise<{ text: string; holder?: Handle }> {
+): Promise<{ text: string; holder?: Handle; isCutOff?: boolean }> {
   const own = await world.ask('read', number, sought);
   if (own.holder !== undefined) return { text: own.text, holder: { world, number: own.holder } };
   const framed = await Promise.all(
@@ -60,6 +60,7 @@ export async function textOf(
   return {
     text: [own, ...framed].map(({ text }) => text).join(' '),
     holder: framed.find(({ holder }) => holder)?.holder,
+    isCutOff: [own, ...framed].some(({ isCutOff }) => isCutOff),
   };
 }
 

@@ -8,6 +8,7 @@ export function trackActivity(): void {
   const pending = new Map<string, { key: string; delay: number }>();
   const fired = new Map<string, number>();
   const listening = new WeakSet<EventTarget>();
+  const scrolledByScript = new WeakSet<EventTarget>();
   let used = false;
 
   function spy<Owner extends object>(owner: Owner, name: keyof Owner, handler: ProxyHandler<() => unknown>) {
@@ -72,9 +73,16 @@ export function trackActivity(): void {
   };
   addEventListener('proof:wired', askedIfWired, true);
 
+  const askedIfScrolled = (event: Event) => {
+    const [box] = event.composedPath();
+    if (box && (scrolledByScript.has(box) || Reflect.get(box, 'onwheel'))) event.preventDefault();
+  };
+  addEventListener('proof:wheel', askedIfScrolled, true);
+
   spy(EventTarget.prototype, 'addEventListener', {
     apply(original, self, values) {
       if (self instanceof EventTarget && inputs.includes(values[0])) listening.add(self);
+      if (self instanceof EventTarget && values[0] === 'wheel') scrolledByScript.add(self);
       return Reflect.apply(original, self, values);
     },
   });

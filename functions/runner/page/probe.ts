@@ -1,5 +1,7 @@
 import type { Target } from '../../../shared/plan/target.ts';
 import { textRules } from '../../../shared/plan/text-rules.ts';
+import { camouflage } from './camouflage.ts';
+import { cropping } from './cropping.ts';
 import { finding, type Leeway } from './finding.ts';
 import { handling, type Point } from './handling.ts';
 import { hiding } from './hiding.ts';
@@ -9,15 +11,28 @@ import { reading } from './reading.ts';
 import { sight } from './sight.ts';
 import { stillness } from './stillness.ts';
 
-const factories = { textRules, sight, reading, naming, finding, handling, stillness, hiding, outlining };
+const factories = {
+  textRules,
+  cropping,
+  sight,
+  camouflage,
+  reading,
+  naming,
+  finding,
+  handling,
+  stillness,
+  hiding,
+  outlining,
+};
 
 export type Probe = ReturnType<typeof assemble>;
 
 /** All that the runner can ask of one document. Elements travel as numbers. */
 function assemble(make: typeof factories) {
   const rules = make.textRules();
-  const sight = make.sight();
-  const reading = make.reading(rules, sight);
+  const sight = make.sight(make.cropping);
+  const camouflage = make.camouflage(sight);
+  const reading = make.reading(rules, sight, camouflage);
   const naming = make.naming(rules, sight, reading);
   const finding = make.finding(rules, sight, reading, naming);
   const handling = make.handling(rules, sight, reading, naming);
@@ -53,7 +68,10 @@ function assemble(make: typeof factories) {
 
   return {
     element,
-    lookAfresh: sight.lookAfresh,
+    lookAfresh() {
+      sight.lookAfresh();
+      camouflage.lookAfresh();
+    },
     address: () => location.href,
     tabStorage: (): [string, string][] => Object.entries(sessionStorage),
 
@@ -75,15 +93,19 @@ function assemble(make: typeof factories) {
       const passage = reading.read(element(number), true);
       const text = reading.clean(passage.text);
       const shows = (part: string) => sought !== undefined && rules.contains(part, sought);
+      const isThere = shows(text);
+      // The text that is returned stays whole, since half a secret would not be redacted.
+      const inSight = isThere ? reading.withoutCutWords(passage) : '';
       const holder =
-        shows(text) &&
-        passage.spans.find(({ start, end }) => shows(reading.clean(passage.text.slice(start, end))));
+        shows(reading.clean(inSight)) &&
+        passage.spans.find(({ start, end }) => shows(reading.clean(inSight.slice(start, end))));
       const frames = passage.spans.filter(
         (span) => finding.isFrame(span.element) && sight.isVisible(span.element),
       );
       return {
         text,
         holder: holder ? numberOf(holder.element) : undefined,
+        isCutOff: isThere && !holder,
         frames: frames.map((span) => numberOf(span.element)),
       };
     },

@@ -1,4 +1,5 @@
 import type { TextRules } from '../../../shared/plan/text-rules.ts';
+import type { Camouflage } from './camouflage.ts';
 import type { Sight } from './sight.ts';
 
 export type Reading = ReturnType<typeof reading>;
@@ -7,10 +8,12 @@ export interface Passage {
   text: string;
   /** Each element with the part of the text that is its own, innermost first. */
   spans: { element: Element; start: number; end: number }[];
+  /** Text that a box cuts through, and where it starts. */
+  cropped: { node: Text; start: number }[];
 }
 
-/** The text that a visitor sees: nothing hidden or transparent, and nothing typed. */
-export function reading({ GAP }: TextRules, sight: Sight) {
+/** The text that a visitor sees: nothing hidden, transparent or cut off, and nothing typed. */
+export function reading({ GAP }: TextRules, sight: Sight, { blendsIn }: Camouflage) {
   /** Drop-downs that we have set. What they show is our own input. */
   const chosen = new WeakSet<Element>();
   const transparent = /^rgba\(.*, 0\)$|\/ 0\)$/;
@@ -53,12 +56,21 @@ export function reading({ GAP }: TextRules, sight: Sight) {
     const style = getComputedStyle(element, pseudo);
     const [, words] = /^"((?:[^"\\]|\\.)*)"/.exec(style.content) ?? [];
     if (!words || style.display === 'none' || style.opacity === '0' || !showsText(element, style)) return '';
+    if (sight.takesRoom(element) && sight.shareShown(element) === 'none') return '';
     return GAP + words.replace(/\\a ?/g, ' ').replace(/\\(.)/g, '$1') + GAP;
   }
 
   /** `withGenerated` takes in what style sheets write before and after elements. */
   function read(root: Element, withGenerated = false): Passage {
-    const passage: Passage = { text: '', spans: [] };
+    const passage: Passage = { text: '', spans: [], cropped: [] };
+
+    function take(node: Text, element: Element, style: CSSStyleDeclaration): void {
+      const box = sight.boxOf(node);
+      const share = sight.shareShown(node, box);
+      if (share === 'none' || blendsIn(element, style, box)) return;
+      if (share === 'part') passage.cropped.push({ node, start: passage.text.length });
+      passage.text += node.data;
+    }
 
     function visit(element: Element, inRow: boolean): void {
       const style = getComputedStyle(element);
@@ -79,17 +91,36 @@ export function reading({ GAP }: TextRules, sight: Sight) {
           else if (child instanceof Text && !child.data.trim()) passage.text += child.data && ' ';
           else if (child instanceof Text) {
             shows ??= showsText(element, style);
-            if (shows && sight.takesRoom(child)) passage.text += child.data;
+            if (shows) take(child, element, style);
           }
         }
         if (withGenerated) passage.text += generated(element, '::after');
-      } else if (face && showsText(element, style)) passage.text += face;
+      } else if (face && showsText(element, style) && sight.shareShown(element) !== 'none')
+        passage.text += face;
       passage.spans.push({ element, start, end: passage.text.length });
       passage.text += edge;
     }
 
     visit(root, false);
     return passage;
+  }
+
+  /** The passage's text, with blanks for the words of which nothing shows. */
+  function withoutCutWords({ text, cropped }: Passage): string {
+    const range = new Range();
+    let [shown, at] = ['', 0];
+    for (const { node, start } of cropped) {
+      shown += text.slice(at, start);
+      shown += node.data.replace(/\S+/g, (word, from) => {
+        range.setStart(node, from);
+        range.setEnd(node, from + word.length);
+        return sight.shareShown(node, range.getBoundingClientRect()) === 'none'
+          ? ' '.repeat(word.length)
+          : word;
+      });
+      at = start + node.length;
+    }
+    return shown + text.slice(at);
   }
 
   /** Icon fonts use private characters, and two numbers side by side are never one. */
@@ -112,5 +143,5 @@ export function reading({ GAP }: TextRules, sight: Sight) {
 
   const textOf = (element: Element, withGenerated = false) => clean(read(element, withGenerated).text);
 
-  return { chosen, read, clean, innermost, textOf };
+  return { chosen, read, withoutCutWords, clean, innermost, textOf };
 }

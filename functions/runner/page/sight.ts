@@ -1,7 +1,10 @@
+import type { cropping } from './cropping.ts';
+
 export type Sight = ReturnType<typeof sight>;
 
 /** The tree as it is drawn, through open shadow roots, and which parts of it a visitor can see. */
-export function sight() {
+export function sight(makeCropping: typeof cropping) {
+  const crop = makeCropping(parentOf);
   const clipped = new Map<Element, boolean>();
 
   function childrenOf(element: Element): Iterable<Node> {
@@ -70,9 +73,7 @@ export function sight() {
     let answer = clipped.get(element);
     if (answer === undefined) {
       const style = getComputedStyle(element);
-      // What is out of the flow escapes every box but the one that it is placed in.
-      const floats = /^(absolute|fixed)$/.test(style.position) && element instanceof HTMLElement;
-      const holder = floats ? element.offsetParent : parentOf(element);
+      const holder = crop.holderOf(element, style);
       answer = isPutAway(element, style) || (holder !== null && (shutsIn(holder) || isClipped(holder)));
       clipped.set(element, answer);
     }
@@ -100,12 +101,20 @@ export function sight() {
     return width > 0 && height > 0;
   }
 
+  /** How much of a box the boxes around it let through. Of text, `box` may be that of one word. */
+  function shareShown(node: Node, box = boxOf(node)) {
+    if (box.width === 0 || box.height === 0) return 'none';
+    if (node instanceof Element) return crop.shareOf(box, crop.openingAround(node));
+    const parent = node instanceof Text && parentOf(node);
+    return parent ? crop.shareOf(box, crop.openingOf(parent)) : 'none';
+  }
+
   function isVisible(element: Element): boolean {
     if (!isRendered(element) || shutsIn(element)) return false;
     return (
-      takesRoom(element) ||
+      shareShown(element) !== 'none' ||
       [...childrenOf(element)].some((child) =>
-        child instanceof Element ? isVisible(child) : takesRoom(child),
+        child instanceof Element ? isVisible(child) : shareShown(child) !== 'none',
       )
     );
   }
@@ -125,6 +134,7 @@ export function sight() {
     const overlays =
       element.checkVisibility({ visibilityProperty: true }) &&
       boxOf(element).width > 4 &&
+      shareShown(element) !== 'none' &&
       !isClipped(element) &&
       parent !== null &&
       isVisible(parent);
@@ -143,6 +153,10 @@ export function sight() {
     takesRoom,
     labelsOf,
     faceOf,
-    lookAfresh: () => clipped.clear(),
+    shareShown,
+    lookAfresh() {
+      clipped.clear();
+      crop.lookAfresh();
+    },
   };
 }

@@ -19,13 +19,16 @@ const RELOAD_EVERY_MS = 1000;
 async function lookForText(scene: Scene, top: World, sought: string, target: Target | undefined) {
   const scope = target && (await theOne(scene, top, target, { partial: true, empty: true }));
   if (scope instanceof Unmet) return scope;
-  const { text, holder } = await textOf(scope?.world ?? top, scope?.number ?? null, sought);
+  const { text, holder, isCutOff } = await textOf(scope?.world ?? top, scope?.number ?? null, sought);
   scene.subject = holder ?? scope;
   const quoted = `"${sought}"${target ? ` in ${targetSentence(target)}` : ''}`;
   return {
     shown: holder !== undefined,
     quoted,
-    found: () => excerpt(scene.stage.values.redact(tidy(text)), sought),
+    found: () =>
+      isCutOff && !holder
+        ? 'it cut off by the box around it'
+        : excerpt(scene.stage.values.redact(tidy(text)), sought),
   };
 }
 
