@@ -5,6 +5,8 @@ import type { Protection } from '../../shared/fix/protected.ts';
 
 const MAX_EDITS = 10;
 const MAX_EDIT_LENGTH = 8000;
+/** Comparing takes the square of this. A larger change is known by its whole text. */
+const MAX_COMPARED_LINES = 1000;
 
 export const editsSchema = z
   .array(
@@ -52,9 +54,9 @@ export function fingerprintOf(files: Record<string, string>, shown: ReadonlyMap<
     .sort()
     .map((path) => [
       path,
-      diffLines(shown.get(path) ?? '', files[path] ?? '').flatMap(({ added, removed, value }) =>
-        added || removed ? [[added, value.trim()]] : [],
-      ),
+      diffLines(shown.get(path) ?? '', files[path] ?? '', { maxEditLength: MAX_COMPARED_LINES })?.flatMap(
+        ({ added, removed, value }) => (added || removed ? [[added, value.trim()]] : []),
+      ) ?? files[path],
     ]);
   return sha256(JSON.stringify(changes));
 }

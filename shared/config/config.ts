@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { oneOf, strict, text, timeZone } from '../input/schema.ts';
+import { limits } from '../plan/plan.ts';
 import { stepSchema, timeoutSchema } from '../plan/step.ts';
 import { targetSchema } from '../plan/target.ts';
 
@@ -36,7 +37,10 @@ export const siteFields = {
       z.string(),
       strict({
         origins,
-        steps: z.array(stepSchema).min(1, 'needs the steps that sign in'),
+        steps: z
+          .array(stepSchema)
+          .min(1, 'needs the steps that sign in')
+          .max(limits.steps, `may have ${limits.steps} steps at most`),
         concurrent: z.boolean().default(false),
       }),
     )

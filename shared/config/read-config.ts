@@ -40,11 +40,10 @@ export function readConfig(source: string): { config?: Config; problems: Problem
 
   const findings: Finding[] = [];
   const config = inspect(configSchema, withSentencesRead(reading.data ?? {}, [], findings), [], findings);
-  if (config) findings.push(...faultsOf(config));
+  if (config) addFaults(config, findings);
   // An unreadable sentence is also no step to the schema; the first message is the useful one.
-  const distinct = findings.filter(
-    ({ path }, i) => findings.findIndex((other) => other.path.join() === path.join()) === i,
-  );
+  const places = new Set<string>();
+  const distinct = findings.filter(({ path }) => !places.has(path.join()) && places.add(path.join()));
   return { problems: distinct.map(reading.place), ...(findings.length === 0 && { config }) };
 }
 
@@ -63,12 +62,13 @@ function withSentencesRead(data: unknown, path: Finding['path'], findings: Findi
   );
 }
 
-function faultsOf({ projects }: Config): Finding[] {
-  const problems: Finding[] = [];
+function addFaults({ projects }: Config, problems: Finding[]): void {
+  const ids = new Set<string>();
   for (const [index, project] of projects.entries()) {
-    if (projects.findIndex(({ id }) => id.toLowerCase() === project.id.toLowerCase()) < index) {
+    if (ids.has(project.id.toLowerCase())) {
       problems.push({ path: ['projects', index, 'id'], message: `"${project.id}" is listed twice` });
     }
+    ids.add(project.id.toLowerCase());
     for (const [name, { steps, origins }] of Object.entries(project.accounts)) {
       const path = ['projects', index, 'accounts', name, 'steps'];
       reviewSteps(steps, path, { origins: originsOf(project, origins) }, { problems, warnings: [] });
@@ -76,5 +76,4 @@ function faultsOf({ projects }: Config): Finding[] {
         problems.push({ path, message: "an account's steps can't sign in as an account" });
     }
   }
-  return problems;
 }

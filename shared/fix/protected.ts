@@ -1,5 +1,5 @@
-import { parseAllDocuments, visit } from 'yaml';
 import { pathMatcher } from '../config/paths.ts';
+import { yamlScalars } from '../input/yaml-tree.ts';
 
 const MAX_INCLUDES = 20;
 
@@ -38,24 +38,19 @@ export function protection(configured: string[], pipelineFiles: string[]): Prote
   return (path) => (isPipeline(path) ? 'the pipeline' : kinds.find(({ matches }) => matches(path))?.kind);
 }
 
-/** The pipeline's first file, and the local files that it includes, wherever they are kept. */
+/** The pipeline's first file, and the local files that it includes, wherever they are kept. Where not all can be known, any YAML may be one. */
 export async function pipelineFiles(
   first: string,
   read: (path: string) => Promise<string | undefined>,
 ): Promise<string[]> {
   const files = new Set([first]);
   for (const path of files) {
-    if (files.size > MAX_INCLUDES) break;
     const source = path.includes('*') ? undefined : await read(path);
-    for (const document of parseAllDocuments(source ?? '', { logLevel: 'silent' })) {
-      visit(document, {
-        Scalar(_, { value }, ancestors) {
-          const isIncluded = ancestors.some((node) => 'key' in node && String(node.key) === 'include');
-          if (isIncluded && typeof value === 'string' && /^[^:]+\.ya?ml$/.test(value))
-            files.add(value.replace(/^\//, ''));
-        },
-      });
-    }
+    const scalars = yamlScalars(source ?? '');
+    for (const { keys, value } of scalars ?? [])
+      if (keys.includes('include') && /^[^:]{1,1000}\.ya?ml$/.test(value))
+        files.add(value.replace(/^\//, ''));
+    if (!scalars || files.size > MAX_INCLUDES) return [first, '**/*.{yml,yaml}'];
   }
   return [...files];
 }

@@ -78,7 +78,8 @@ export function inspect<T>(
     const path = [...at, ...issue.path];
     if (issue.code === 'unrecognized_keys') {
       const messages = issue.message.split('\n');
-      findings.push(...issue.keys.map((key, i) => ({ path: [...path, key], message: messages[i] ?? '' })));
+      for (const [i, key] of issue.keys.entries())
+        findings.push({ path: [...path, key], message: messages[i] ?? '' });
     } else {
       findings.push({ path, message: issue.message });
     }

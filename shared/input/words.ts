@@ -18,7 +18,7 @@ export function closest(word: string, candidates: Iterable<string>, count: numbe
 /** Says that a word is unknown, and names the nearest right one. */
 export function unknown(kind: string, word: string, known: Iterable<string>): string {
   const [nearest] = closest(word, known, 1);
-  return `unknown ${kind} "${clip(word, 60)}"${nearest ? `; did you mean "${nearest}"?` : ''}`;
+  return `unknown ${kind} "${clip(word, 60).replaceAll('\n', ' ')}"${nearest ? `; did you mean "${nearest}"?` : ''}`;
 }
 
 export function clip(text: string, length: number): string {

@@ -1,5 +1,6 @@
-import { isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, Scalar, visit } from 'yaml';
-import { type Finding, messageOf, type Path, type Problem, pathText } from './problem.ts';
+import { isMap, isNode, isScalar, isSeq, LineCounter, type Pair, type YAMLMap } from 'yaml';
+import { type Finding, type Path, type Problem, pathText } from './problem.ts';
+import { dataOf, YamlFault, yamlDocuments } from './yaml-tree.ts';
 
 export type Reading = { problems: Problem[] } | { data: unknown; place(finding: Finding): Problem };
 
@@ -11,7 +12,7 @@ interface Options {
 }
 
 /** What pasting leaves behind. The parser's own message would point somewhere else. */
-const slips: [RegExp, string][] = [
+const knownSlips: [RegExp, string][] = [
   [/^```/m, 'a Markdown fence is not part of YAML or JSON; take it out'],
   [/^ *\/\//m, 'a comment starts with #, not //'],
   [/(?:^ *-?|:)\u00a0/m, 'has a no-break space where YAML needs a plain one'],
@@ -21,52 +22,58 @@ const slips: [RegExp, string][] = [
 export function readYaml(written: string, { typedKeys, firstLine = 1 }: Options): Reading {
   const source = written.replace(/\r(?!\n)/g, '\n');
   const lineCounter = new LineCounter();
-  const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
+  for (const { index } of source.matchAll(/(?<![^\n])/g)) lineCounter.addNewLine(index);
   const lineAt = (offset: number) => `line ${lineCounter.linePos(offset).line + firstLine - 1}`;
-
-  // Errors after the first are mostly its echoes.
-  const [error] = document.errors;
-  const slip = (error || isScalar(document.contents)) && slips.find(([pattern]) => pattern.test(source));
-  if (slip) return { problems: [{ at: lineAt(source.search(slip[0])), message: slip[1] }] };
-  if (error) {
-    const cause = error.code === 'MULTIPLE_DOCS' ? 'a second document starts here' : error.message;
-    return { problems: [{ at: lineAt(error.pos[0]), message: `not valid YAML or JSON: ${cause}` }] };
-  }
-
-  function place({ path, message }: Finding): Problem {
-    const line = lineAt(offsetOf(document.contents, path));
-    return { at: path.length > 0 ? `${line}, ${pathText(path)}` : line, message };
-  }
+  const slips = () =>
+    knownSlips
+      .filter(([pattern]) => pattern.test(source))
+      .map(([pattern, message]) => ({ at: lineAt(source.search(pattern)), message }));
 
   try {
-    visit(document, {
-      Scalar(key, node, ancestors) {
-        const typed = ancestors.some((pair) => isPair(pair) && typedKeys.includes(String(pair.key)));
-        if (key !== 'key' && !typed && node.value !== null && node.source) node.value = node.source;
-      },
+    const [document, second] = yamlDocuments(source);
+    if (second) throw new YamlFault('a second document starts here', second.range[0]);
+    const [slip] = isScalar(document.contents) ? slips() : [];
+    if (slip) return { problems: [slip] };
+    const data = dataOf(document, {
+      scalar: ({ value, source: typed }, keys) =>
+        value === null || !typed || keys.some((key) => typedKeys.includes(key)) ? value : typed,
       // Unquoted, [[name]] is a list in a list to YAML.
-      Seq(_, { range }) {
+      listAsText({ range }) {
         const typed = range ? source.slice(range[0], range[1]) : '';
-        return /^\[\[[a-z_][\w.+-]*\]\]$/i.test(typed) ? new Scalar(typed) : undefined;
+        return /^\[\[[a-z_][\w.+-]*\]\]$/i.test(typed) ? typed : undefined;
       },
     });
-    return { data: document.toJS(), place };
-  } catch (cause) {
-    return { problems: [{ at: lineAt(0), message: `not valid YAML or JSON: ${messageOf(cause)}` }] };
+    const offsetOf = offsetsIn(document.contents);
+    const place = ({ path, message }: Finding): Problem => {
+      const line = lineAt(offsetOf(path));
+      return { at: path.length > 0 ? `${line}, ${pathText(path)}` : line, message };
+    };
+    return { data, place };
+  } catch (error) {
+    if (!(error instanceof YamlFault)) throw error;
+    const fault = { at: lineAt(error.offset), message: `not valid YAML or JSON: ${error.message}` };
+    return { problems: [slips()[0] ?? fault] };
   }
 }
 
-/** Where the path leads, or the last part of it that exists. */
-function offsetOf(root: unknown, path: Path): number {
-  let node = root;
-  let offset = 0;
-  for (const key of path) {
-    const pair = isMap(node)
-      ? node.items.find((item) => isScalar(item.key) && item.key.value === key)
-      : undefined;
-    node = isSeq(node) && typeof key === 'number' ? node.items[key] : pair?.value;
-    const marker = pair?.key ?? node;
-    if (isNode(marker) && marker.range) offset = marker.range[0];
+/** Where a path leads, or the last part of it that exists. */
+function offsetsIn(root: unknown): (path: Path) => number {
+  const indexes = new Map<YAMLMap, Map<unknown, Pair>>();
+  function pairIn(map: YAMLMap, key: PropertyKey): Pair | undefined {
+    const index =
+      indexes.get(map) ?? new Map(map.items.map((pair) => [isScalar(pair.key) && pair.key.source, pair]));
+    indexes.set(map, index);
+    return index.get(key);
   }
-  return offset;
+  return (path) => {
+    let node = root;
+    let offset = 0;
+    for (const key of path) {
+      const pair = isMap(node) ? pairIn(node, key) : undefined;
+      node = isSeq(node) && typeof key === 'number' ? node.items[key] : pair?.value;
+      const marker = pair?.key ?? node;
+      if (isNode(marker) && marker.range) offset = marker.range[0];
+    }
+    return offset;
+  };
 }

@@ -65,7 +65,8 @@ export function looksLikeStep(line: Line): boolean {
 
 interface Entry {
   line: Line;
-  text: string;
+  /** The line's text, and that of the lines onto which it wraps. */
+  parts: string[];
   under: Line[];
 }
 
@@ -90,8 +91,8 @@ function criteriaIn(section: Line[]): Criterion[] {
   const chosen = listed.length + standalone.length + rows.length > 0 ? listed : prose;
 
   return [
-    ...chosen.map(({ line, text, under }) => ({
-      text: text.replace(criterionId, '') || (under.shift()?.text ?? ''),
+    ...chosen.map(({ line, parts, under }) => ({
+      text: parts.join(' ').replace(criterionId, '') || (under.shift()?.text ?? ''),
       line: line.number,
       under,
     })),
@@ -105,9 +106,9 @@ function outline(section: Line[]): Entry[] {
   const entries: Entry[] = [];
   for (const line of section) {
     const last = entries.at(-1);
-    if (last && last.under.length === 0 && wraps(last, line)) last.text += ` ${line.text}`;
+    if (last && last.under.length === 0 && wraps(last, line)) last.parts.push(line.text);
     else if (last && belongsTo(last, line)) last.under.push(line);
-    else if (line.kind !== 'proof') entries.push({ line, text: line.text, under: [] });
+    else if (line.kind !== 'proof') entries.push({ line, parts: [line.text], under: [] });
   }
   return entries;
 }
@@ -118,12 +119,16 @@ function wraps(entry: Entry, line: Line): boolean {
   if (
     line.kind !== 'text' ||
     !line.continues ||
-    /^(given|when|then)\b/i.test(entry.text) ||
+    /^(given|when|then)\b/i.test(entry.line.text) ||
     looksLikeStep(line)
   )
     return false;
   if (entry.line.kind === 'item') return !/^given\b/i.test(line.text);
-  return entry.text.length >= WRAPPED_LENGTH && !/[.!?。]$/.test(entry.text) && /^\p{Ll}/u.test(line.text);
+  return (
+    entry.line.text.length >= WRAPPED_LENGTH &&
+    !/[.!?。]/.test(entry.parts.at(-1)?.at(-1) ?? '') &&
+    /^\p{Ll}/u.test(line.text)
+  );
 }
 
 function belongsTo({ line: head, under }: Entry, line: Line): boolean {

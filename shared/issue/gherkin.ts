@@ -26,7 +26,11 @@ export function scenariosIn(lines: Line[]): Scenario[] {
   const found: Scenario[] = [];
   let current: Scenario | undefined;
   let inBackground = false;
-  const concluded = ({ steps }: Scenario) => steps.some((step) => then.test(step) || thenLater.test(step));
+  const concluded = new Set<Scenario>();
+  const addStep = (one: Scenario, step: string) => {
+    one.steps.push(step);
+    if (then.test(step) || thenLater.test(step)) concluded.add(one);
+  };
   const begin = (title: string): Scenario => {
     const next = { title, steps: [], lines: [] };
     found.push(next);
@@ -41,17 +45,18 @@ export function scenariosIn(lines: Line[]): Scenario[] {
     } else if (scenario.test(text)) {
       inBackground = false;
       const title = text.replace(scenario, '');
-      const inline = title.search(/\bGiven\b.*\bThen\b/);
+      const givenAt = title.search(/\bGiven\b/);
+      const inline = /\bThen\b/.test(title.slice(givenAt)) ? givenAt : -1;
       current = begin(inline < 0 ? title : title.slice(0, inline).trim());
-      if (inline >= 0) current.steps.push(title.slice(inline));
+      if (inline >= 0) addStep(current, title.slice(inline));
       current.lines.push(line);
     } else if (inBackground || (line.kind === 'code' && /^[@#]/.test(text))) {
       // Shared set-up, a tag or a comment.
     } else if (given.test(text) || when.test(text) || (current && (then.test(text) || and.test(text)))) {
       const opens = given.test(text) || (when.test(text) && !current?.title);
-      if (!current || (opens && concluded(current) && !(current.title && line.kind === 'code')))
+      if (!current || (opens && concluded.has(current) && !(current.title && line.kind === 'code')))
         current = begin('');
-      current.steps.push(text);
+      addStep(current, text);
       current.lines.push(line);
     } else if (current?.title && (line.cells || current.steps.length === 0)) {
       current.lines.push(line);
@@ -59,5 +64,5 @@ export function scenariosIn(lines: Line[]): Scenario[] {
       current = undefined;
     }
   }
-  return found.filter((one) => concluded(one) || (one.title !== '' && one.steps.length > 0));
+  return found.filter((one) => concluded.has(one) || (one.title !== '' && one.steps.length > 0));
 }

@@ -30,7 +30,10 @@ const checkbox = /^\\?\[([ xX~]?)\\?\](?![(\]])\s*/;
 /** Text copied from a web page has no-break spaces here too, where Markdown takes only plain ones. */
 const lineStart = /^[\p{Zs}\t>]*(?:(?:[-*+]|#{1,6}|\d{1,9}[.)])\p{Zs}+(?:\[\p{Zs}\])?)?/gmu;
 
-export function linesOf(description: string, firstLine = 1): Line[] {
+/** How often text that is indented too far is read again. */
+const MAX_REREADINGS = 8;
+
+export function linesOf(description: string, firstLine = 1, rereadings = 0): Line[] {
   const lines: Line[] = [];
   let depth = 0;
   let opensItem = false;
@@ -62,12 +65,11 @@ export function linesOf(description: string, firstLine = 1): Line[] {
         break;
       case 'fence':
       case 'code_block':
-        lines.push(...codeLines(token, blank));
+        for (const line of codeLines(token, blank, rereadings)) lines.push(line);
         break;
       case 'html_block':
-        lines.push(
-          ...htmlLines(token.content, number).map((line) => ({ ...line, depth: line.depth + depth })),
-        );
+        for (const line of htmlLines(token.content, number, rereadings))
+          lines.push({ ...line, depth: line.depth + depth });
         break;
       case 'inline':
         if (row) row.cells?.push(rendered(token.content).text);
@@ -107,12 +109,15 @@ function paragraphLines(content: string, place: Place, opensItem: boolean): Line
     });
 }
 
-function codeLines({ content, info, type }: Token, place: Place): Line[] {
+function codeLines({ content, info, type }: Token, place: Place, rereadings: number): Line[] {
   const number = place.number + (type === 'fence' ? 1 : 0);
   if (/^proof\b/i.test(info.trim())) return [{ ...place, kind: 'proof', text: content, number }];
   // Text that is only indented too far is still text.
-  if (type === 'code_block')
-    return linesOf(content, number).map((line) => ({ ...line, depth: line.depth + place.depth }));
+  if (type === 'code_block' && rereadings < MAX_REREADINGS)
+    return linesOf(content, number, rereadings + 1).map((line) => ({
+      ...line,
+      depth: line.depth + place.depth,
+    }));
   return content.split('\n').flatMap((source, index): Line[] => {
     // A fence that was never closed swallows the headings after it.
     const [, hashes, title = ''] = /^(#{2,6}) (.*)/.exec(source) ?? [];
@@ -123,7 +128,7 @@ function codeLines({ content, info, type }: Token, place: Place): Line[] {
 }
 
 /** Markdown doesn't look inside an HTML block, so its few structural tags are read here. */
-function htmlLines(html: string, firstLine: number): Line[] {
+function htmlLines(html: string, firstLine: number, rereadings: number): Line[] {
   const [summary, end] = ['\u2402', '\u2403'];
   const text = withoutComments(html)
     .replace(
@@ -137,7 +142,7 @@ function htmlLines(html: string, firstLine: number): Line[] {
     .replace(/<\/?(b|strong)>/gi, '**')
     .replace(/<[^<>]*>/g, '')
     .replace(/</g, '&lt;');
-  return linesOf(text, firstLine).map((line) => {
+  return linesOf(text, firstLine, rereadings).map((line) => {
     if (line.text.includes(end)) return { ...line, kind: 'break' };
     return line.text.startsWith(summary)
       ? { ...line, kind: 'summary', text: line.text.slice(1).trim() }

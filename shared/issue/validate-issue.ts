@@ -24,10 +24,19 @@ export function validateIssue(description: string, site: Surroundings): Validati
     );
   if (criteria.length > limits.checks) return tooMany(criteria.length);
 
-  const fences = lines
-    .filter(({ kind }) => kind === 'proof')
-    .map((fence) => ({ fence, ...validatePlan(fence.text, UNNAMED, site, fence.number) }));
+  const written = lines.filter(({ kind }) => kind === 'proof');
+  const surplus = written[limits.checks];
+  if (surplus)
+    return refused(
+      `line ${surplus.number}`,
+      `has ${written.length} proof fences; the limit is ${limits.checks} checks`,
+    );
+  const fences = written.map((fence) => ({
+    fence,
+    ...validatePlan(fence.text, UNNAMED, site, fence.number),
+  }));
   const fenced = fences.flatMap(({ fence, plan }) => (plan?.checks ?? []).map((check) => ({ fence, check })));
+  if (fenced.length > limits.checks) return tooMany(fenced.length);
   const spoken = criteria.map((criterion) => ({ criterion, ...readSteps(criterion, site) }));
 
   const unclaimed = new Set(fenced);

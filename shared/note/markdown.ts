@@ -41,15 +41,17 @@ export function block(text: string, language = ''): Markdown {
     shown.replace(/\n$/, '').split('\n'),
     '`'.repeat(Math.max(longestRunIn(shown) + 1, 3)),
   ];
-  // Older GitLabs find quick actions with a pattern that a longer fence fools. An indent is dropped on display.
-  const indent = lines.some((line) => line.startsWith('/')) ? ' ' : '';
+  // Older GitLabs find quick actions and long quotations with a pattern that a longer fence fools. An indent is dropped on display.
+  const indent = lines.some((line) => /^(\/|>>>)/.test(line)) ? ' ' : '';
   return new Markdown(
     [fence + language.replace(/\W/g, ''), ...lines, fence].map((line) => indent + line).join('\n'),
   );
 }
 
 export function folded(summary: Markdown, ...parts: Part[]): Markdown {
-  return paragraphs(md`<details><summary>${summary}</summary>`, ...parts, md`</details>`);
+  // On a tag's own line, a code span would be read as HTML.
+  const title = summary.source.includes('`') ? md`\n\n${summary}\n\n` : summary;
+  return paragraphs(md`<details><summary>${title}</summary>`, ...parts, md`</details>`);
 }
 
 function destination(url: string): string {
@@ -59,7 +61,8 @@ function destination(url: string): string {
 }
 
 export function link(label: Markdown, url: string): Markdown {
-  return new Markdown(`[${label.source}](${destination(url)})`);
+  // At the start of a line, "[…]:" defines a reference, whatever code span it ends in.
+  return new Markdown(`[${label.source.replaceAll(']:', ']\u2060:')}](${destination(url)})`);
 }
 
 export function image(label: Markdown, url: string, width: number): Markdown {
@@ -76,16 +79,21 @@ export function paragraphs(...parts: Part[]): Markdown {
   return joined(parts, '\n\n');
 }
 
+/** An item's later lines are indented, or a block in it would end early and spill its text. */
+function item(mark: string, { source }: Markdown): Markdown {
+  return new Markdown(`${mark} ${source.replaceAll('\n', `\n ${' '.repeat(mark.length)}`)}`);
+}
+
 export function bullets(items: Markdown[]): Markdown {
   return joined(
-    items.map((item) => md`- ${item}`),
+    items.map((one) => item('-', one)),
     '\n',
   );
 }
 
 export function numbered(items: Markdown[]): Markdown {
   return joined(
-    items.map((item, at) => md`${at + 1}. ${item}`),
+    items.map((one, at) => item(`${at + 1}.`, one)),
     '\n',
   );
 }

@@ -24,12 +24,30 @@ export function readSentence(sentence: string): Sentence | undefined {
   return option && { kind: 'option', fields: option };
 }
 
+const formsByFirstWord = new Map<string, { verb: string; form: string; clauses: string[] }[]>();
+for (const [verb, { say, also = [], clauses = [] }] of Object.entries(forms))
+  for (const form of [say, ...also])
+    for (const word of wordsOf(form.replace(/ .*/, '')))
+      formsByFirstWord.set(word, [
+        ...(formsByFirstWord.get(word) ?? []),
+        { verb, form, clauses: [...clauses, ...commonClauses] },
+      ]);
+
+const vocabulary = [
+  ...new Set(
+    Object.values(forms)
+      .flatMap(({ say, also = [], clauses = [] }) => [say, ...also, ...clauses])
+      .flatMap((phrase) => phrase.split(/[ |]/))
+      .filter((part) => !fieldOf(part)),
+  ),
+  ...roles,
+  ...locators,
+];
+
 function readStep(tokens: Token[]): Fields | undefined {
-  for (const [verb, { say, also = [], clauses = [] }] of Object.entries(forms)) {
-    for (const form of [say, ...also]) {
-      const fields = readWhole(form, [...clauses, ...commonClauses], tokens);
-      if (fields) return { do: verb, ...fields };
-    }
+  for (const { verb, form, clauses } of formsByFirstWord.get(keyword(tokens[0]) ?? '') ?? []) {
+    const fields = readWhole(form, clauses, tokens);
+    if (fields) return { do: verb, ...fields };
   }
   return undefined;
 }
@@ -102,23 +120,13 @@ export function mendSentence(sentence: string): { wrong: string; right: string }
     !tokens.some((token) => token.quoted || token.text.startsWith('/'))
   )
     return undefined;
-  const phrases = Object.values(forms).flatMap(({ say, also = [], clauses = [] }) => [
-    say,
-    ...also,
-    ...clauses,
-  ]);
-  const known = [
-    ...phrases
-      .join(' ')
-      .split(/[ |]/)
-      .filter((part) => !fieldOf(part)),
-    ...roles,
-    ...locators,
-  ];
-  for (const [index, token] of tokens.entries()) {
+  // Unless it starts as a step does, only its first word can be the one.
+  const suspects = formsByFirstWord.has(keyword(tokens[0]) ?? '') ? tokens : tokens.slice(0, 1);
+  for (const [index, token] of suspects.entries()) {
     if (token.quoted) continue;
-    const right = closest(token.text, known, 5).find(
-      (word) => isTypoOf(token.text, word) && readStep(tokens.with(index, { text: word, quoted: false })),
+    const near = vocabulary.filter((word) => isTypoOf(token.text, word));
+    const right = closest(token.text, near, 5).find((word) =>
+      readStep(tokens.with(index, { text: word, quoted: false })),
     );
     if (right) return { wrong: token.text, right };
   }
@@ -127,6 +135,7 @@ export function mendSentence(sentence: string): { wrong: string; right: string }
 
 /** A slip adds, drops, changes or swaps a letter, so it leaves nearly the same letters. */
 function isTypoOf(typed: string, word: string): boolean {
+  if (Math.abs(typed.length - word.length) > 1) return false;
   const left = [...word.toLowerCase()];
   const extra = [...typed.toLowerCase()].filter(
     (letter) => !left.includes(letter) || !left.splice(left.indexOf(letter), 1),
@@ -137,6 +146,7 @@ function isTypoOf(typed: string, word: string): boolean {
 /** Why a sentence is no step, with the nearest that is. */
 export function whyUnreadable(sentence: string): string {
   const start = `can't read "${clip(sentence, 80)}" as a step`;
+  if (sentence.length > MAX_LENGTH) return `${start}: a sentence may have 10,000 characters at most`;
   const mended = mendSentence(sentence);
   if (mended) return `${start}: unknown word "${mended.wrong}"; did you mean "${mended.right}"?`;
   const shapes = Object.values(forms).map(({ say }) =>

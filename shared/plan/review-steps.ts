@@ -41,7 +41,7 @@ export function reviewSteps(
     const fields = sentence?.fields ?? entry;
     const step = inspect(stepSchema, fields, path, review.problems);
     if (step) {
-      review.problems.push(...faultsOf(step, site, scope).map((message) => ({ path, message })));
+      for (const message of faultsOf(step, site, scope)) review.problems.push({ path, message });
       review.warnings.push(...doubtsAbout(step).map((message) => ({ path, message })));
     }
     // Even a broken step defines its name, so that one slip isn't reported again at each use.

@@ -16,10 +16,15 @@ const token = new RegExp(
   'gsu',
 );
 
-/** Splits a sentence into words and quoted texts, without its full stop. */
+/** Twice what the longest step has. Each quote that is never closed costs a look to the sentence's end. */
+const MAX_PIECES = 150;
+
+/** Splits a sentence into words and quoted texts, without its full stop. One too long for a step has none. */
 export function tokenize(sentence: string): Token[] {
   const tokens: Token[] = [];
+  let pieces = 0;
   for (const { groups = {} } of sentence.trim().replace(/\.$/, '').matchAll(token)) {
+    if (++pieces > MAX_PIECES) return [];
     const escaped = groups.curly ?? groups.straight ?? groups.mixed ?? groups.single;
     const text = groups.code ?? escaped?.replace(/\\(["\\n])/g, (_, mark) => (mark === 'n' ? '\n' : mark));
     if (text !== undefined) tokens.push({ text, quoted: true });

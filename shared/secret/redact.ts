@@ -3,6 +3,8 @@ export const REDACTED = '•••';
 /** Shorter pieces of an encoding would turn up in innocent text. */
 const MIN_ENCODED_LENGTH = 6;
 
+const MAX_PART = 500;
+
 const entities: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
 
 function literal(text: string): string {
@@ -23,11 +25,19 @@ function anySpelling(character: string): string {
       .map((unit) => `\\\\u${hex(unit.charCodeAt(0), 4)}`)
       .join(''),
     ...(character in entities ? [`&${entities[character]};`] : []),
-    ...(/\s/.test(character) ? ['\\+', '%2b', '\\\\[nrt]', '\\s{1,8}'] : []),
-    ...(/["'/\\]/.test(character) ? [literal(`\\${character}`)] : []),
-    literal(character),
+    ...(/["'/]/.test(character) ? [literal(`\\${character}`)] : []),
+    ...(character === '\b' ? ['\\\\b'] : []),
+    ...(/\s/.test(character) ? [] : [literal(character)]),
   ];
-  return `(?:${spellings.join('|')})`;
+  return spellings.join('|');
+}
+
+/** A run of spaces or backslashes is matched whole: one by one, a longer run could be shared out in countless ways. */
+function pieceSpelling(piece: string): string {
+  const spellings = [...new Set(piece)].map(anySpelling).join('|');
+  if (/^\s/.test(piece)) return `(?:${spellings}|\\+|%2b|\\\\[fnrt]|\\s){1,${8 * piece.length}}`;
+  if (piece.startsWith('\\')) return `(?:${spellings}){${piece.length},${2 * piece.length}}`;
+  return spellings === piece ? piece : `(?:${spellings})`;
 }
 
 /** Base64 reads differently at each of three offsets, as in "user:password"; the edges depend on neighbours. */
@@ -40,14 +50,23 @@ function base64Cores(secret: string): string[] {
   return [bytes.toString('base64'), ...cores].filter((core) => core.length >= MIN_ENCODED_LENGTH);
 }
 
+/** A pattern for all of a key file or a long token would be too large to compile, and its error would quote it. */
+function partsOf(secret: string): string[] {
+  const characters = [...secret];
+  const count = Math.ceil(characters.length / MAX_PART);
+  const edge = (part: number) => Math.round((part * characters.length) / count);
+  return Array.from({ length: count }, (_, part) => characters.slice(edge(part), edge(part + 1)).join(''));
+}
+
 /** The source of a regular expression, for the flags `gi`, that finds the secrets in any common encoding. */
 export function secretPattern(secrets: Iterable<string>): string | undefined {
   const longestFirst = [...new Set(secrets)]
+    .flatMap(partsOf)
     .map((secret) => secret.trim())
     .filter(Boolean)
     .sort((a, b) => b.length - a.length);
   const forms = longestFirst.flatMap((secret) => [
-    [...secret].map(anySpelling).join(''),
+    secret.replace(/\s+|\\+|./gsu, pieceSpelling),
     ...(secret.length >= MIN_ENCODED_LENGTH ? [Buffer.from(secret).toString('hex')] : []),
     ...base64Cores(secret).map((core) =>
       core.replace(/[+/=]/g, (mark) => ({ '+': '(?:[+-]|%2b)', '/': '(?:[/_]|%2f)' })[mark] ?? '(?:=|%3d)'),

@@ -82,13 +82,13 @@ const fields = {
   ],
 };
 
-test.each(verbs)('the sentence of any %s step reads back as that step', (verb) => {
+test.each(verbs)('the sentence of any %s step reads back as that step', async (verb) => {
   const [required, optional] = fields[verb];
   const steps = some(
     { do: fc.constant(verb), ...required },
     { ...optional, note: text, timeout_ms: fc.integer({ min: 1, max: 9999 }) },
   );
-  fc.assert(
+  await fc.assert(
     fc.property(steps, (written) => {
       const step = stepSchema.parse(written);
       expect(readSentence(sentenceOf(step))?.fields, sentenceOf(step)).toEqual(step);

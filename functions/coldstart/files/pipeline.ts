@@ -1,8 +1,8 @@
-import { isMap, isNode, isSeq, parseDocument, stringify } from 'yaml';
+import { isMap, isNode, isSeq, stringify } from 'yaml';
 import type { Setup } from '../../../shared/coldstart/plan.ts';
 import { BRANCHES } from '../../../shared/coldstart/records.ts';
 import { BadInput } from '../../../shared/input/problem.ts';
-import { yamlScalars } from '../plan/project.ts';
+import { yamlDocuments, yamlScalars } from '../../../shared/input/yaml-tree.ts';
 import { services } from '../services.ts';
 import { aptInstall, imageOf } from './dockerfile.ts';
 
@@ -22,7 +22,7 @@ function forwarding(hasNode: boolean, host: string, port: number): string {
 
 /** Our jobs, fitted to the project's own pipeline. They run on our branches only. */
 export function jobsFile(setup: Setup, pipeline: string, builds: boolean): string {
-  const theirs = yamlScalars(pipeline);
+  const theirs = yamlScalars(pipeline) ?? [];
   const stages = theirs.filter(({ keys }) => keys.join() === 'stages').map(({ value }) => value);
   // Without a workflow, a rule for merge requests would start a second pipeline for each push.
   const branches = [
@@ -67,11 +67,12 @@ export function jobsFile(setup: Setup, pipeline: string, builds: boolean): strin
 
 /** The project's pipeline with our jobs included, and no other character changed. */
 export function withInclude(pipeline: string): string {
-  if (yamlScalars(pipeline).some(({ keys, value }) => keys[0] === 'include' && value.endsWith(JOBS_FILE)))
-    return pipeline;
+  const scalars = yamlScalars(pipeline);
+  if (scalars?.some(({ keys, value }) => keys[0] === 'include' && value.endsWith(JOBS_FILE))) return pipeline;
   const lineEnd = pipeline.includes('\r\n') ? '\r\n' : '\n';
-  const { contents, errors } = parseDocument(pipeline, { logLevel: 'silent' });
-  if (errors.length > 0 || (contents && (!isMap(contents) || contents.flow)))
+  const [document, second] = scalars ? yamlDocuments(pipeline) : [];
+  const contents = document?.contents;
+  if (!document || second || (contents && (!isMap(contents) || contents.flow)))
     throw new BadInput(
       `The pipeline's file is not one plain YAML document. Include ${JOBS_FILE} in it by hand`,
     );
@@ -89,5 +90,5 @@ export function withInclude(pipeline: string): string {
     return `${before}- local: ${JOBS_FILE}${lineEnd}${before.slice(before.lastIndexOf('\n') + 1)}${written}${after}`;
   const theirs = [include.toJSON() ?? []].flat();
   const space = /\s$/.test(before) ? '' : ' ';
-  return `${before}${space}${JSON.stringify([{ local: JOBS_FILE }, ...theirs])}${/\s*$/.exec(written)?.[0]}${after}`;
+  return `${before}${space}${JSON.stringify([{ local: JOBS_FILE }, ...theirs])}${written.slice(written.trimEnd().length)}${after}`;
 }

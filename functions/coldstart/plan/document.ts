@@ -1,4 +1,5 @@
 import MarkdownIt from 'markdown-it';
+import { clip } from '../../../shared/input/words.ts';
 import { withoutOurSection } from '../files/readme.ts';
 
 /** A line of a README or guide. */
@@ -21,6 +22,9 @@ export interface Block {
   language?: string;
 }
 
+/** Each line is judged by the headings above it. */
+const MAX_HEADING = 200;
+
 const markdown = new MarkdownIt({ html: false });
 const shellLanguage =
   /^(|(ba|z)?sh|shell|shell[-_]?(session|script)|sh-session|console|terminal|text|plain(text)?|none|cli|npm)$/i;
@@ -39,7 +43,7 @@ export async function documentLines(path: string, written: string): Promise<DocL
     const { at, lines, level, language } = block;
     if (level) {
       headings.length = level - 1;
-      if (block !== title || level > 1) headings.push(lines.join(' '));
+      if (block !== title || level > 1) headings.push(clip(lines.join(' '), MAX_HEADING));
       const [, command] = /^`([^`]+ [^`]+)`$/.exec(lines.join(' ')) ?? [];
       const source = `${path}:${at + 1}`;
       return command ? [{ source, text: command, isCommand: true, headings: headings.filter(Boolean) }] : [];

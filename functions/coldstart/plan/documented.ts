@@ -1,4 +1,5 @@
 import { INFERRED, isOneLine } from '../../../shared/coldstart/plan.ts';
+import { BadInput } from '../../../shared/input/problem.ts';
 import { CONSUMERS, type Purpose, readCommand, UNKNOWN } from './commands.ts';
 import type { DocLine } from './document.ts';
 import { isAboutSetup, type Project } from './project.ts';
@@ -17,13 +18,15 @@ const elsewhere =
 /** Such as "Tests and benchmarks". */
 const alsoHere = /^(running (the )?)?(test(s|ing)?|develop(ment|ing)|install(ation)?|set ?up)( and |, | & )/i;
 
+const MAX_COMMANDS = 2000;
+
 const clones = /^(git|gh repo) clone /;
 const activation = (manager: string) => `source "$(${manager} run printenv VIRTUAL_ENV)/bin/activate"`;
 
 /** The commands of the documents, in blocks and in prose, parted into what is run and what is not. */
 export function documentedCommands(project: Project): { kept: Kept[]; leftOut: LeftOut[] } {
   const [kept, leftOut]: [Kept[], LeftOut[]] = [[], []];
-  let previous = '';
+  let [previous, known] = ['', 0];
   // The section in which a folder was made and entered, as for a new project that uses this one.
   let strayedIn: string | undefined;
   for (const line of project.docs)
@@ -34,6 +37,10 @@ export function documentedCommands(project: Project): { kept: Kept[]; leftOut: L
       if (move === 'away') strayedIn = section;
       if (strayedIn !== section || clones.test(run)) strayedIn = undefined;
       const reading = strayedIn === undefined ? readCommand(run, project) : { leftOut: CONSUMERS };
+      if (!('leftOut' in reading && [UNKNOWN, CONSUMERS].includes(reading.leftOut)) && ++known > MAX_COMMANDS)
+        throw new BadInput(
+          `The documents give over ${MAX_COMMANDS} commands, which is too many to plan from`,
+        );
       const heading = line.headings.findLast((one) => elsewhere.test(one) && !alsoHere.test(one));
       const { source } = line;
       const [, shellOf] = /^(poetry|pipenv) shell$/.exec(run) ?? [];

@@ -4,6 +4,7 @@ import { documentedCommands, type LeftOut } from './documented.ts';
 import { servicesOf, systemPackagesOf, variablesOf } from './needs.ts';
 import type { Project } from './project.ts';
 import { runtimeOf } from './runtime.ts';
+import { UNREADABLE } from './snapshot.ts';
 import { managerOf, oneWay, stepsOf } from './steps.ts';
 
 const MAX_STEPS = 90;
@@ -25,6 +26,10 @@ export function makePlan(project: Project): { setup: Setup; leftOut: LeftOut[] }
       variables: variablesOf(project),
       steps,
     },
-    leftOut: [...leftOut, ...way.leftOut],
+    leftOut: [
+      ...project.unread.map((path) => ({ run: path, source: path, why: UNREADABLE })),
+      ...leftOut,
+      ...way.leftOut,
+    ],
   };
 }

@@ -1,8 +1,9 @@
 import { parseEnv } from 'node:util';
 import { type Setup, systemPackage } from '../../../shared/coldstart/plan.ts';
+import { yamlScalars } from '../../../shared/input/yaml-tree.ts';
 import { servicesNamedIn } from '../services.ts';
 import type { DocLine } from './document.ts';
-import { isAboutSetup, type Project, yamlScalars } from './project.ts';
+import { isAboutSetup, type Project } from './project.ts';
 import { commandsOn, wordsOf } from './shell.ts';
 import { ciName, composeName, filesNamed, sampleEnvName } from './snapshot.ts';
 
@@ -39,7 +40,7 @@ export function servicesOf(project: Project): Setup['services'] {
   const documented = project.docs.flatMap((line) => askingParts(line).map((text) => ({ ...line, text })));
   const configured = [...filesNamed(project, composeName), ...filesNamed(project, ciName)].flatMap(
     ([source, text]) =>
-      yamlScalars(text)
+      (yamlScalars(text) ?? [])
         .filter(({ keys }) => keys.includes('services') && /^(services|image|name)$/.test(keys.at(-1) ?? ''))
         .map(({ value }) => ({ source, text: value })),
   );

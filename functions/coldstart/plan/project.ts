@@ -1,10 +1,9 @@
 import { parse as parseIni } from 'ini';
 import { parse as parseToml } from 'smol-toml';
-import { parseDocument } from 'yaml';
 import * as z from 'zod';
 import { BadInput, messageOf } from '../../../shared/input/problem.ts';
 import { type DocLine, documentLines } from './document.ts';
-import { filesNamed, guideName, readmeIn, type Snapshot } from './snapshot.ts';
+import { filesNamed, guideName, readmeIn, type Snapshot, UNREADABLE } from './snapshot.ts';
 
 /** Old manifests have every field in some other shape, and one that we can't read is one that isn't there. */
 const optional = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
@@ -58,8 +57,10 @@ export async function projectOf(snapshot: Snapshot): Promise<Project> {
   }
   const readme = readmeIn(snapshot.names);
   const readmeText = snapshot.texts.get(readme ?? '');
-  if (readme && readmeText === undefined)
-    throw new BadInput(`${readme} can't be read: it must be UTF-8 text, of at most 256 KB`);
+  const lacking = snapshot.unread.find(
+    (path) => path === readme || /^(package\.json|pyproject\.toml)$/.test(path),
+  );
+  if (lacking) throw new BadInput(`${lacking} can't be read: it ${UNREADABLE}`);
   const documents: [string, string][] = [
     [readme ?? '', readmeText ?? ''],
     ...filesNamed(snapshot, guideName),
@@ -71,21 +72,6 @@ export async function projectOf(snapshot: Snapshot): Promise<Project> {
     pyproject: parsed('pyproject.toml', parseToml, pyprojectSchema),
     setupCfg: parsed('setup.cfg', parseIni, setupCfgSchema),
   };
-}
-
-/** Every scalar of a YAML file, as typed, with the keys that lead to it. */
-export function yamlScalars(text: string): { keys: string[]; value: string }[] {
-  const walk = (node: unknown, keys: string[]): { keys: string[]; value: string }[] => {
-    if (typeof node === 'string') return [{ keys, value: node }];
-    if (Array.isArray(node)) return node.flatMap((item) => walk(item, keys));
-    return Object.entries(node ?? {}).flatMap(([key, item]) => walk(item, [...keys, key]));
-  };
-  try {
-    return walk(parseDocument(text, { schema: 'failsafe', logLevel: 'silent' }).toJS(), []);
-  } catch {
-    // Such a file is only a hint, and a broken one gives none.
-    return [];
-  }
 }
 
 const aboutSetup =

@@ -1,8 +1,9 @@
 import semver from 'semver';
 import { INFERRED, type Runtime } from '../../../shared/coldstart/plan.ts';
 import { BadInput } from '../../../shared/input/problem.ts';
+import { yamlScalars } from '../../../shared/input/yaml-tree.ts';
 import { type Bound, boundsIn } from './bounds.ts';
-import { type Project, yamlScalars } from './project.ts';
+import type { Project } from './project.ts';
 import { ciName, filesNamed, manifestName } from './snapshot.ts';
 
 type Name = Runtime['name'];
@@ -14,6 +15,7 @@ export const releases: Record<Name, string[]> = {
   python: ['2.7', '3.6', '3.7', '3.8', '3.9', '3.10', '3.11', '3.12', '3.13', '3.14'],
 };
 const usual: Record<Name, string> = { node: '24', python: '3.12' };
+const MAX_RANGE = 500;
 const ltsNames = 'argon boron carbon dubnium erbium fermium gallium hydrogen iron jod krypton'.split(' ');
 
 export function runtimeName({ node, names, docs }: Project): Name {
@@ -92,7 +94,7 @@ function testedVersion(project: Project, name: Name): Claim[] {
   const key = name === 'node' ? /^node([-_]?(js|version))?$/i : /^python([-_]?version)?$/i;
   const allowed = manifestReleases(project, name)?.allowed ?? releases[name];
   const claims = filesNamed(project, ciName).flatMap(([source, text]) =>
-    yamlScalars(text).flatMap(({ keys, value }) => {
+    (yamlScalars(text) ?? []).flatMap(({ keys, value }) => {
       const written = key.test(keys.at(-1) ?? '')
         ? value
         : keys.includes('image') && value.split(`${name}:`)[1];
@@ -105,6 +107,7 @@ function testedVersion(project: Project, name: Name): Claim[] {
 
 /** The releases that a range allows, in npm's notation or Python's. */
 export function releasesIn(name: Name, range: string): string[] {
+  if (range.length > MAX_RANGE) return [];
   const npmRange = range
     .replace(/!=\s*[\d.*]+/g, '')
     .replace(/~=\s*(\d+\.\d+)(?![.\d])/g, '^$1')

@@ -1,13 +1,16 @@
 import { parse } from 'shell-quote';
+import { isOneLine } from '../../../shared/coldstart/plan.ts';
 
 /** A line's commands, each as it was typed. */
 export function commandsOn(line: string): string[] {
+  if (!isOneLine(line)) return [line];
   // A step whose failure is hidden would prove nothing.
   const bare = line
-    .replace(/\s+(#|\/\/)\s[^"']*$/, '')
+    .replace(/\s(#|\/\/)\s[^"']*$/, '')
+    .trimEnd()
     .replace(/\|\| *(true|:|exit 0)$/, '')
     .trimEnd();
-  const pieces = bare.split(/\s*(?:&&|;)\s*/);
+  const pieces = bare.split(/&&|;/).map((piece) => piece.trim());
   const joints = tokensOf(bare).filter(
     (token) => typeof token === 'object' && 'op' in token && /^(&&|;)$/.test(token.op),
   );

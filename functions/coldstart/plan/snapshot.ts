@@ -10,7 +10,12 @@ export interface Snapshot {
   /** What is at the root. */
   names: string[];
   texts: Map<string, string>;
+  /** What is there, and gave no text. */
+  unread: string[];
 }
+
+export const UNREADABLE =
+  'must be UTF-8 text in the project, of at most 256 KB on GitLab or 1 MB in a folder';
 
 export const readmeName = /^readme(\.(md|markdown|rst|txt))?$/i;
 export const guideName = /(^|\/)(contributing|development|hacking|install)(\.(md|markdown|rst|txt))?$/i;
@@ -42,13 +47,21 @@ export async function snapshotOf(checkout: Checkout): Promise<Snapshot> {
     folders.map(async (folder) => (await checkout.names(folder)).sort().map((name) => `${folder}/${name}`)),
   );
   const paths = [...names, ...deeper.flat()].filter((path) => wanted.some((name) => name.test(path)));
+  // However many scripts there are, they crowd out no manifest.
+  const isScript = (path: string) => Number(/\.sh$|^scripts?\//.test(path));
+  const chosen = paths.toSorted((a, b) => isScript(a) - isScript(b)).slice(0, MAX_FILES);
   const read = await Promise.all(
-    paths.slice(0, MAX_FILES).map(async (path): Promise<[string, string][]> => {
+    chosen.map(async (path): Promise<[string, string][]> => {
       const text = await checkout.text(path);
       return text === undefined ? [] : [[path, text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n')]];
     }),
   );
-  return { names, texts: new Map(read.flat()) };
+  const texts = new Map(read.flat());
+  // A name with no dot, such as docs/install, may be a folder's.
+  const unread = chosen.filter(
+    (path) => !texts.has(path) && (/\.\w[\w-]*$/.test(path) || readmeName.test(path)),
+  );
+  return { names, texts, unread };
 }
 
 export function filesNamed({ texts }: Snapshot, name: RegExp): [path: string, text: string][] {

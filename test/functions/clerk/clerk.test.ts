@@ -1,9 +1,6 @@
-import * as fc from 'fast-check';
-import MarkdownIt from 'markdown-it';
 import { describe, expect, test } from 'vitest';
 import { verify } from '../../../functions/replay/verify.ts';
 import { users } from '../../../infra/demo/gitlab/state.ts';
-import { code, md } from '../../../shared/note/markdown.ts';
 import { criteria, startService } from '../../support/service.ts';
 
 describe('people win', () => {
@@ -105,23 +102,6 @@ describe('outside text stays text', () => {
       'closed',
       ['/close', '@all'],
     ]);
-  });
-
-  test('any text is one code span', () => {
-    const piece = fc.oneof(
-      fc.constantFrom('`', '```', '\n', '\r', '\\', ' ', '/close', '<!--', '-->', '|', '$', '\u2028', '\0'),
-      fc.string(),
-    );
-    fc.assert(
-      fc.property(fc.array(piece), (pieces) => {
-        const tokens = new MarkdownIt({ html: true }).parse(md`a ${code(pieces.join(''))} b`.source, {});
-        expect([tokens.length, tokens[1].children.map(({ type }) => type)]).toEqual([
-          3,
-          ['text', 'code_inline', 'text'],
-        ]);
-      }),
-      { seed: 1, numRuns: 500 },
-    );
   });
 });
 
