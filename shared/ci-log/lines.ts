@@ -32,6 +32,7 @@ function shown(raw: string): string {
     const text = drawing
       .slice(0, 4 * MAX_LINE)
       .replace(terminalCode, '')
+      .replaceAll('\u00a0', ' ')
       .trimEnd();
     if (text) return text.slice(0, MAX_LINE);
   }

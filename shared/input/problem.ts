@@ -12,6 +12,8 @@ export interface Finding {
   message: string;
 }
 
+export const COLON_IN_SENTENCE = 'in YAML, a sentence that holds ": " needs single quotes around it';
+
 /** Input or usage that a user must correct. The message says how, and no retry will help. */
 export class BadInput extends Error {}
 

@@ -60,7 +60,11 @@ const kinds: Record<string, string> = {
 function plainWords(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.input === undefined) return 'is missing';
   if (issue.input === null) return 'has no value (in YAML, text that starts with # needs quotes)';
-  if (issue.code === 'invalid_type') return `must be ${kinds[issue.expected] ?? issue.expected}`;
+  if (issue.code === 'invalid_type') {
+    const isQuoted = typeof issue.input === 'string' && /^(\d+|true|false)$/.test(issue.input);
+    const hint = isQuoted && /^(number|int|boolean)$/.test(issue.expected) ? ', with no quotes' : '';
+    return `must be ${kinds[issue.expected] ?? issue.expected}${hint}`;
+  }
   if (issue.code === 'too_small' && issue.origin === 'number') return `must be at least ${issue.minimum}`;
   if (issue.code === 'too_big' && issue.origin === 'number') return `must be at most ${issue.maximum}`;
   return undefined;

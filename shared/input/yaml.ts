@@ -1,5 +1,5 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, type Pair, type YAMLMap } from 'yaml';
-import { type Finding, type Path, type Problem, pathText } from './problem.ts';
+import { COLON_IN_SENTENCE, type Finding, type Path, type Problem, pathText } from './problem.ts';
 import { dataOf, YamlFault, yamlDocuments } from './yaml-tree.ts';
 
 export type Reading = { problems: Problem[] } | { data: unknown; place(finding: Finding): Problem };
@@ -14,9 +14,20 @@ interface Options {
 /** What pasting leaves behind. The parser's own message would point somewhere else. */
 const knownSlips: [RegExp, string][] = [
   [/^```/m, 'a Markdown fence is not part of YAML or JSON; take it out'],
+  [/^ *- +[a-z][^"“:#\n]*(?:"[^"\n]*"[^"“:#\n]*)*["“][^":\n]*: /im, COLON_IN_SENTENCE],
   [/^ *\/\//m, 'a comment starts with #, not //'],
   [/(?:^ *-?|:)\u00a0/m, 'has a no-break space where YAML needs a plain one'],
 ];
+
+/** A code such as 007, or a commit such as 1234e56, which YAML takes for a number. */
+const identifier = /^(0\d+|(?=.{7})\d+e\d+)$/;
+
+/** `Order #12` and `See "Room #a"` would lose their ends, and a check would then ask for less than was meant. */
+function endsEarly(key: string, text: string, after: string): boolean {
+  if (!after.startsWith(' #')) return false;
+  if (/^(text|has_text|value|name|label|option|summary)$/.test(key)) return /^ #\d/.test(after);
+  return /^(steps|cleanup|)$/.test(key) && /^[^"“]* ["“][^"”]*$/.test(text);
+}
 
 /** Reads YAML or JSON, and keeps the means to say on which line a finding is. */
 export function readYaml(written: string, { typedKeys, firstLine = 1 }: Options): Reading {
@@ -35,8 +46,19 @@ export function readYaml(written: string, { typedKeys, firstLine = 1 }: Options)
     const [slip] = isScalar(document.contents) ? slips() : [];
     if (slip) return { problems: [slip] };
     const data = dataOf(document, {
-      scalar: ({ value, source: typed }, keys) =>
-        value === null || !typed || keys.some((key) => typedKeys.includes(key)) ? value : typed,
+      scalar(node, keys) {
+        const { value, source: typed, type, range, tag } = node;
+        const key = keys.at(-1) ?? '';
+        if (tag?.startsWith('!')) throw new YamlFault('text that starts with ! needs quotes', range?.[0]);
+        if (value === null || !typed || typedKeys.includes(key)) return value;
+        const after = type === 'PLAIN' && range ? source.slice(range[1], range[1] + 3) : '';
+        if (endsEarly(key, typed, after))
+          throw new YamlFault(
+            '" #" starts a comment; put single quotes around text that holds it',
+            range?.[0],
+          );
+        return keys.some((one) => typedKeys.includes(one)) && !identifier.test(typed) ? value : typed;
+      },
       // Unquoted, [[name]] is a list in a list to YAML.
       listAsText({ range }) {
         const typed = range ? source.slice(range[0], range[1]) : '';

@@ -105,7 +105,7 @@ const month =
   '(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)';
 const day = String.raw`\d{1,2}(?:st|nd|rd|th)?`;
 const perishable = new RegExp(
-  String.raw`\b(?:\d{4}-\d\d-\d\d|\d{1,2}[/.]\d{1,2}[/.]\d{4}|${day} ${month}|${month} ${day}|today|tonight|tomorrow|yesterday)(?:\b|(?=T\d))`,
+  String.raw`\b(?:\d{4}[-/]\d\d[-/]\d\d|\d{1,2}[/.]\d{1,2}[/.]\d{4}|${day} ${month}|${month} ${day}|today|tonight|tomorrow|yesterday)(?:\b|(?=T\d))`,
   'i',
 );
 

@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import { COLON_IN_SENTENCE } from '../input/problem.ts';
 import { oneOf, strict, text, timeZone } from '../input/schema.ts';
+import { unknown } from '../input/words.ts';
 import { targetSchema as target } from './target.ts';
 
 export const DEFAULT_TIMEOUT_MS = 5000;
@@ -64,7 +66,11 @@ export const stepSchema = z.discriminatedUnion('do', schemas, {
   error: ({ code, input }) => {
     if (code !== 'invalid_union') return 'must be a step, such as { do: goto, path: / }, or its sentence';
     const written = input instanceof Object && 'do' in input ? input.do : undefined;
-    return written == null ? 'is missing' : verb.safeParse(written).error?.issues[0]?.message;
+    if (written != null) return verb.safeParse(written).error?.issues[0]?.message;
+    const keys = Object.keys(input ?? {});
+    if (/^\S+ .*["“(]/.test(keys[0] ?? '')) return COLON_IN_SENTENCE;
+    const misspelt = keys.find((key) => /^(Do|DO)$/.test(key));
+    return misspelt ? unknown('field', misspelt, ['do']) : 'is missing';
   },
 });
 

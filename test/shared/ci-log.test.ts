@@ -29,7 +29,7 @@ describe('reading', () => {
     'section_end:17:build\r\u001b[0K',
     '10%\r50%\u001b[1G100%\r',
     'travis_time:start:0a1b\r\u001b[0K$ make',
-    'no newline',
+    'no\u00a0newline',
   ].join('\n');
   const shown = ['café', '', '100%', '$ make', 'no newline'].map((text, at) => ({ line: at + 1, text }));
 

@@ -88,7 +88,7 @@ describe('a plan', () => {
     ).toEqual([]);
   });
 
-  test.each(['2027-01-05', '5 Jan', 'tonight'])('earns a warning for %s', (text) => {
+  test.each(['2027-01-05', '2027/01/05', '5 Jan', 'tonight'])('earns a warning for %s', (text) => {
     expect(review([{ ...see, text }])).toMatchObject({
       problems: [],
       warnings: [{ message: expect.stringContaining("won't replay") }],
@@ -160,4 +160,38 @@ test.each([
 
 test('lone carriage returns end lines', () => {
   expect(validatePlan('- Open /\r- See "A"\r', 'plan', {}).plan.checks[0].steps).toHaveLength(2);
+});
+
+test.each([
+  ['- See "Total: 5"', 'holds ": "'],
+  ['- See "a: b: c"', 'holds ": "'],
+  ['- See "Room #a"', '" #" starts a comment'],
+  ['- do: expect_text\n  text: Order #12', '" #" starts a comment'],
+  ['- do: expect_text\n  text: !important note', 'starts with ! needs quotes'],
+  ['- do: expect_text\n  text: *new*', 'starts with * needs quotes'],
+  ['- do: expect_text\n  text: {{name}}', 'starts with { or [ needs quotes'],
+  ['- { Do: reload }', 'unknown field "Do"; did you mean "do"?'],
+  ['- { do: goto, path: /, status: "200" }', 'must be a number, with no quotes'],
+])('%j, which YAML would misread, is told why', (source, cause) => {
+  expect(lines(review(source).problems)).toEqual([expect.stringContaining(cause)]);
+});
+
+test('a comment after a whole sentence or a criterion is a comment', () => {
+  expect(review('checks:\n- criterion: It books #12\n  steps:\n  - See "Booked" #12').plan.checks).toEqual([
+    { criterion: 'It books', steps: [see] },
+  ]);
+});
+
+test('in expected JSON, an unquoted commit or code is text, and a number is a number', () => {
+  const json = '{ a: 1234e56, b: 0123456, c: 12345e678, d: 2027-01-05, e: 18:00, f: 1.10, g: 0, h: true }';
+  expect(review(`- { do: expect_response, path: /, json: ${json} }`).plan.checks[0].steps[0].json).toEqual({
+    a: '1234e56',
+    b: '0123456',
+    c: '12345e678',
+    d: '2027-01-05',
+    e: '18:00',
+    f: 1.1,
+    g: 0,
+    h: true,
+  });
 });

@@ -15,7 +15,7 @@ const BESIDE = 'is not part of setting up';
 const harmfulName =
   /(^|[^a-z])((un|pre|post)?publish|(un|pre|post)?deploy|release|upload|destroy|drop|reset|wipe|purge|nuke|teardown|flush|push|ship|downgrade|rollback|undo|revert)([^a-z]|$)/i;
 const harmfulCommand =
-  /\b(npm|yarn|pnpm|lerna|changeset|poetry|uv|flit|hatch|vsce) (un)?publish\b|\b(git|docker) push\b|\btwine\b|setup\.py .*\b(upload|register)\b|--force-reset|\bdown (-v|--volumes)|\bgit (reset|clean)\b|(^|[\s;&|(@])-?(surge|rsync|az|fly|pulumi|cdk|semantic-release|release-it|gh-pages|vercel|netlify|heroku|serverless|terraform|kubectl|helm|gcloud|aws|flyctl|firebase|wrangler|ssh|scp|dropdb|flushall)(\s|$)|\bdrop (database|table)\b|\bmigrate:? ?(reset|fresh)\b|\brm +-\w+ +["']?(\/|~|\$HOME|\.\.)/i;
+  /\b(npm|yarn|pnpm|lerna|changeset|poetry|uv|flit|hatch|vsce) (un)?publish\b|\b(git|docker) push\b|\btwine\b|setup\.py .{0,500}\b(upload|register)\b|--force-reset|\bdown (-v|--volumes)|\bgit (reset|clean)\b|(^|[\s;&|(@])-?(surge|rsync|az|fly|pulumi|cdk|semantic-release|release-it|gh-pages|vercel|netlify|heroku|serverless|terraform|kubectl|helm|gcloud|aws|flyctl|firebase|wrangler|ssh|scp|dropdb|flushall)(\s|$)|\bdrop (database|table)\b|\bmigrate:? ?(reset|fresh)\b|\brm +-\w+ +["']?(\/|~|\$HOME|\.\.)/i;
 const besideName =
   /(^|[:_-])(lint|format|fmt|prettier|watch|bench(marks?)?|docs?|storybook|clean|e2e|cypress|browsers?|sauce|cov(er(age|alls)?)?|debug|eject|analy[sz]e|commit|version|changelog|ios|android|docker|update|help|fix|shell|console|studio|revision)($|[:_-])/i;
 const realData = /(^|[:_-])(prod(uction)?|staging|live|remote)($|[:_-])/i;

@@ -25,6 +25,9 @@ export interface Block {
 /** Each line is judged by the headings above it. */
 const MAX_HEADING = 200;
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they come along with text from a terminal
+const pastedCodes = /\0|\x1b\[[\d;]{0,20}m/g;
+
 const markdown = new MarkdownIt({ html: false });
 const shellLanguage =
   /^(|(ba|z)?sh|shell|shell[-_]?(session|script)|sh-session|console|terminal|text|plain(text)?|none|cli|npm)$/i;
@@ -32,6 +35,7 @@ const prompt = /^(?:\([\w.-]+\) ?)?[$%>❯] +/;
 
 export async function documentLines(path: string, written: string): Promise<DocLine[]> {
   const text = withoutOurSection(written)
+    .replace(pastedCodes, '')
     .replaceAll('\u00a0', ' ')
     .replace(/<!--[\s\S]*?(-->|$)/g, (comment) => comment.replace(/[^\n]/g, ''));
   const blocks = /\.rst$/i.test(path)

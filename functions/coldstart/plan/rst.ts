@@ -14,13 +14,15 @@ const nestingDirective =
 const MAX_NESTING = 4;
 /** The parser's time grows with the square of a paragraph whose markup is never closed. */
 const MAX_MS = 5000;
+/** Twice the longest command, so that what is left of a line is never taken for one. */
+const overlong = /^(.{4000}).+/gm;
 
 type RstBlock = Block & { underline?: string };
 
 export function rstBlocks(path: string, text: string): Block[] {
   let blocks: RstBlock[];
   try {
-    blocks = blocksIn(text, performance.now() + MAX_MS);
+    blocks = blocksIn(text.replace(overlong, '$1'), performance.now() + MAX_MS);
   } catch (cause) {
     throw new BadInput(
       `${path} can't be read: its reST is nested too deeply, or has too much unclosed markup`,

@@ -390,3 +390,23 @@ test('no README makes planning throw', async () => {
     { seed: 9, numRuns: 200 },
   );
 });
+
+test("a terminal's codes around a command are not part of it", async () => {
+  expect((await node(fenced('\u001b[32mnpm ci\u001b[0m', 'npm test\0'))).runs).toEqual([
+    'npm ci',
+    'npm test',
+  ]);
+});
+
+test('a file that is not UTF-8 is named, and not passed over in silence', async () => {
+  const utf16 = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');
+  expect((await node('', { '.nvmrc': utf16('18') })).leftOut).toEqual([
+    { run: '.nvmrc', source: '.nvmrc', why: expect.stringContaining('must be UTF-8') },
+  ]);
+  await expect(planOf({ 'package.json': utf16('{}') })).rejects.toThrow(/^package.json .* must be UTF-8/);
+});
+
+test('a hundred scripts crowd out no manifest', async () => {
+  const scripts = Array.from({ length: 100 }, (_, at) => [`a${at}.sh`, '']);
+  expect((await node('', Object.fromEntries(scripts))).runs).toEqual(['npm install', 'npm test']);
+});
