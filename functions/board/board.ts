@@ -2,7 +2,8 @@ import { LRUCache } from 'lru-cache';
 import { ZodError } from 'zod';
 import { type Blobs, DamagedBlob } from '../../shared/blobs/blobs.ts';
 import { ForgeUnreachable, RefusedToken } from '../../shared/forge/forge.ts';
-import type { Call, Reply, Route } from '../../shared/function/wrapper.ts';
+import { type Call, json, type Reply, type Route } from '../../shared/function/wrapper.ts';
+import { storedStatus } from '../../shared/overview/status.ts';
 import { type Roll, readRoll } from '../../shared/roll/roll.ts';
 import { projectPath } from '../../shared/sheet/paths.ts';
 import type { Store } from '../../shared/store/store.ts';
@@ -52,10 +53,19 @@ export function board({ projects, gitlabUrl, store, blobs, door: { signIn, calle
     );
   }
 
+  const visitsOf = async (request: Request) =>
+    (await Promise.all(projects.map(({ id }) => visitOf(request, id)))).filter((one) => one !== undefined);
+
+  /** For `proof status`. It names confidential issues, so it is for members. */
+  async function status(request: Request): Promise<Reply> {
+    if (!request.caller.isKnown) throw new Unseen();
+    const own = (await visitsOf(request)).filter(({ sight }) => sight.isMember);
+    const statuses = own.map(({ project }) => storedStatus({ store, blobs }, project.id, project.time_zone));
+    return json({ projects: await Promise.all(statuses) });
+  }
+
   async function home(request: Request): Promise<Reply> {
-    const visits = (await Promise.all(projects.map(({ id }) => visitOf(request, id)))).filter(
-      (one) => one !== undefined,
-    );
+    const visits = await visitsOf(request);
     if (visits.length === 0 && !request.caller.isKnown) throw new Unseen();
     return show(request, await projectsPage(visits), visits.length === 1 ? visits[0]?.project.id : undefined);
   }
@@ -99,6 +109,7 @@ export function board({ projects, gitlabUrl, store, blobs, door: { signIn, calle
 
   return [
     forViewers('/', home),
+    forViewers('/status', status),
     forViewers(/^\/projects\/./, projectPage),
     forViewers(/^\/rolls\/[0-9a-f]{64}(\/\w+\.png)?$/, sheetOrFrame),
     ...(signIn

@@ -15,6 +15,7 @@ export const options = {
   host: { type: 'string', takes: 'ADDRESS', does: 'where the webhook listens (default 127.0.0.1)' },
   port: { type: 'string', takes: 'N', does: 'the port (default: PORT or 8080 for serve, 8081 for board)' },
   'board-port': { type: 'string', takes: 'N', does: "the board's port, on loopback (default: the next one)" },
+  board: { type: 'string', takes: 'URL', does: "ask a service's board, in place of the home" },
   issue: { type: 'string', takes: 'FILE', does: 'the issue to explore' },
   about: { type: 'string', takes: 'WORDS', does: 'what to explore, in place of an issue' },
   tour: { type: 'string', takes: 'FILE', does: 'also write the tour there, for CodeTour' },

@@ -1,22 +1,11 @@
+import type { StoredStatus } from '../../shared/overview/status.ts';
 import { short } from '../../shared/roll/verdict.ts';
 import type { Line } from './terminal.ts';
 
 /** One project, as `proof status --json` prints it. */
-export interface Status {
-  id: string;
+export interface Status extends StoredStatus {
   live: { commit: string | null; said: string } | null;
-  deployed: { commit: string; at: string } | null;
   traffic: { serving: { revision: string; percent: number }[]; newest: string } | { error: string } | null;
-  pinned: { commit: string; revision: string; from: string; since: string; undo: string } | null;
-  paused: { by: string; until: string | null } | null;
-  last_roll: { id: string; hash: string; at: string; verdicts: string } | null;
-  next_night: string | null;
-  proven: number;
-  pending: string[];
-  failed: string[];
-  needs_person: string[];
-  stuck: { function: string; task: string; error: string; at: string }[];
-  alerts: { at: string; text: string; sent: boolean }[];
 }
 
 const MAX_NAMED = 20;

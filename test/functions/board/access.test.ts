@@ -3,7 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { users } from '../../../infra/demo/gitlab/state.ts';
 import { blobPath } from '../../../shared/blobs/folder.ts';
 import { PROJECT, startBoard } from '../../support/board.ts';
+import { proof } from '../../support/command.ts';
 import { fillHome } from '../../support/large-home.ts';
+import { folderWith } from '../../support/scratch.ts';
 import { criteria, startService } from '../../support/service.ts';
 
 /** One roll of three issues: an open one, a confidential one, and one that signs in. */
@@ -205,4 +207,27 @@ test('a check that no longer signs in is not shown beside its signed-in frames',
   expect(plans[0].checks[0].steps.map(({ frame, before }) => [typeof frame, before])).toEqual(
     Array(2).fill(['string', undefined]),
   );
+});
+
+test('proof status reads a service that runs elsewhere, for its members alone', async () => {
+  const { gitlab, url, get } = await threeIssues({ visibility: 'public' }, { public: true });
+  const status = (PROOF_GITLAB_TOKEN, board = url) =>
+    proof(folderWith(), `status --board ${board} --json`, { PROOF_GITLAB_TOKEN });
+  const [member, outsider, stranger, inTheClear] = await Promise.all([
+    status(gitlab.people.tokenFor(users.developer)),
+    status(gitlab.people.tokenFor(users.outsider)),
+    status('wrong'),
+    status('wrong', 'http://board.invalid'),
+  ]);
+  expect(member).toMatchObject({
+    status: 0,
+    json: { projects: [{ id: 'library/rooms', proven: 1, failed: ['#2', '#3'], pinned: null }] },
+  });
+  expect([outsider, stranger, inTheClear]).toMatchObject(
+    ['not a Reporter', 'refuses PROOF_GITLAB_TOKEN', 'https'].map((cause) => ({
+      status: 2,
+      json: { error: expect.stringContaining(cause) },
+    })),
+  );
+  expect((await get('/status')).status).toBe(401);
 });

@@ -9,7 +9,8 @@ const files = { 'README.md': readme('You need Node 14.'), 'package.json': manife
 async function after(...logs) {
   const { project, setup } = await planOf(files);
   let trial = { setup, attempts: [] };
-  for (const log of logs) trial = await judge(trial, project, { log, passed: log.includes('DONE') });
+  for (const log of logs)
+    trial = await judge(trial, project, { log: [Buffer.from(log)], passed: log.includes('DONE') });
   return trial;
 }
 
@@ -64,7 +65,7 @@ test("a tool that a step expects to be global is taken from the project's own", 
     'README.md': readme('', 'npm install', 'mocha'),
     'package.json': manifest({}, { devDependencies: { mocha: '1' } }),
   });
-  const log = logOf(2, 'bash: line 1: mocha: command not found');
+  const log = [Buffer.from(logOf(2, 'bash: line 1: mocha: command not found'))];
   const mended = await judge({ setup, attempts: [] }, project, { log, passed: false });
   expect(mended.setup.steps[1].run).toContain('node_modules/.bin');
 });
@@ -97,7 +98,7 @@ test.each([
   const app = { 'package.json': JSON.stringify({ scripts: { start: 'node .' } }) };
   const text = section && withOurSection('README.md', '', (await planOf(app)).setup);
   const { project, setup } = await planOf({ ...app, 'README.md': text });
-  const log = logOf(2).replaceAll('tests ran', remark);
+  const log = [Buffer.from(logOf(2).replaceAll('tests ran', remark))];
   expect((await judge({ setup, attempts: [] }, project, { log, passed: true })).ending.verdict).toBe(verdict);
 });
 
