@@ -20,8 +20,6 @@ export interface Application {
   secret: string;
 }
 
-export type SignIn = ReturnType<typeof gitlabSignIn>;
-
 /** Signing in with GitLab. The session is an encrypted cookie, so the board still writes nothing. */
 export function gitlabSignIn({ gitlabUrl, boardUrl, clientId, secret }: Application, viewers: Viewers) {
   const [issuer, board] = [gitlabUrl, boardUrl].map((url) => url.replace(/\/+$/, ''));

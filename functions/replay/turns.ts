@@ -1,4 +1,4 @@
-export interface Needs {
+interface Needs {
   /** Accounts that no other check may be using. */
   accounts: string[];
   /** Nothing else may run at the same time. */

@@ -52,7 +52,7 @@ export async function readCommit(site: Site, environment: Environment): Promise<
   return { said };
 }
 
-export function commitIn(
+function commitIn(
   { headers, body }: Pick<Answer, 'headers' | 'body'>,
   { field, header, meta }: Site['version'],
 ): string | undefined {

@@ -1,7 +1,7 @@
 import type { MiddlewareHandler } from 'hono';
 
 /** Comes between a stand-in and one request. */
-export interface Interruption {
+interface Interruption {
   /** Matched against "METHOD /path". */
   request: RegExp;
   /** Given in the stand-in's stead. */

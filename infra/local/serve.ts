@@ -61,8 +61,6 @@ export interface ServeOptions {
   boardPort?: number;
 }
 
-export type Serving = Awaited<ReturnType<typeof serve>>;
-
 /** Every function in one process, with a table for Cloud Tasks and a timer for Cloud Scheduler. */
 export async function serve({ environment, log, ...options }: ServeOptions) {
   const [forge, webhooks] = [gitlabForge(options.config, environment), gitlabWebhooks(environment)];

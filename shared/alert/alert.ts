@@ -21,8 +21,6 @@ export const alerts = kind('alerts', alertSchema, {
   position: ({ project, at, id }) => [project, at, id],
 });
 
-export type Alert = z.infer<typeof alertSchema>;
-
 export interface Alarm {
   store: Store;
   queue: Queue;

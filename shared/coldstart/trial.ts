@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { setupSchema } from './plan.ts';
 
-export const failureKinds = [
+const failureKinds = [
   'runtime_version',
   'missing_package',
   'missing_system_package',

@@ -13,7 +13,7 @@ const origins = z.array(webAddress).default([]);
 const path = z.string().regex(/^\/(?![/\\])/, 'must be a path, such as /version');
 
 /** What the runner needs to know of a project. */
-export const siteFields = {
+const siteFields = {
   url: webAddress,
   time_zone: timeZone.default('UTC'),
   timeout_ms: timeoutSchema.optional(),

@@ -1,6 +1,6 @@
-import { BadInput, type Finding, messageOf, type Problem, problemLine } from '../input/problem.ts';
+import { BadInput, type Finding, type Problem, problemLine } from '../input/problem.ts';
 import { inspect } from '../input/schema.ts';
-import { readTextFile } from '../input/text-file.ts';
+import { readNamedFile } from '../input/text-file.ts';
 import { readYaml } from '../input/yaml.ts';
 import { readSentence, whyUnreadable } from '../plan/read-sentence.ts';
 import { reviewSteps } from '../plan/review-steps.ts';
@@ -23,13 +23,7 @@ const typedKeys = [
 ];
 
 export function loadConfig(file: string): Config {
-  let source: string;
-  try {
-    source = readTextFile(file);
-  } catch (error) {
-    throw new BadInput(`${file}: ${messageOf(error)}`);
-  }
-  const { config, problems } = readConfig(source);
+  const { config, problems } = readConfig(readNamedFile(file));
   if (!config) throw new BadInput(problems.map((problem) => problemLine(file, problem)).join('\n'));
   return config;
 }

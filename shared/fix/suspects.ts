@@ -16,7 +16,7 @@ function termsOf(text: string): Set<string> {
 }
 
 /** What the merge requests changed, likeliest cause first. A word counts more in a path, and the rarer it is. */
-export function rankSuspects(
+function rankSuspects(
   changes: FileChange[],
   { title, checks }: Pick<Walked, 'title' | 'checks'>,
 ): FileChange[] {

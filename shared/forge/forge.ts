@@ -12,7 +12,7 @@ export interface Person {
 }
 
 /** In rising order of trust. */
-export const roles = ['outsider', 'reporter', 'developer'] as const;
+const roles = ['outsider', 'reporter', 'developer'] as const;
 export type Role = (typeof roles)[number];
 
 export interface Issue {

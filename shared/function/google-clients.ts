@@ -1,7 +1,7 @@
 import type { AuthClient } from 'google-auth-library';
 import * as z from 'zod';
-import { BadInput, messageOf } from '../input/problem.ts';
-import { readTextFile } from '../input/text-file.ts';
+import { BadInput } from '../input/problem.ts';
+import { readNamedFile } from '../input/text-file.ts';
 import type { Environment } from '../secret/secrets.ts';
 
 const SCOPES = ['https://www.googleapis.com/auth/cloud-platform'];
@@ -29,12 +29,7 @@ export async function googleIdentity(environment: Environment): Promise<AuthClie
 }
 
 function federationIn(file: string): z.infer<typeof federation> {
-  let source: string;
-  try {
-    source = readTextFile(file);
-  } catch (error) {
-    throw new BadInput(`${file}: ${messageOf(error)}`);
-  }
+  const source = readNamedFile(file);
   try {
     return federation.parse(JSON.parse(source));
   } catch {

@@ -33,3 +33,8 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 export function clockTime(at: number, timeZone: string): string {
   return `${new Date(at).toLocaleString('sv', { timeZone }).slice(0, 16)} ${timeZone}`;
 }
+
+/** Markdown less its HTML comments. The line breaks stay, so that later lines keep their numbers. */
+export function withoutComments(text: string): string {
+  return text.replace(/<!--[\s\S]*?(?:-->|$)/g, (comment) => comment.replace(/[^\n]/g, ''));
+}

@@ -1,4 +1,5 @@
 import MarkdownIt, { type Token } from 'markdown-it';
+import { withoutComments } from '../input/words.ts';
 
 /** One line of an issue as its reader sees it, whatever Markdown made it. */
 export interface Line {
@@ -148,11 +149,6 @@ function htmlLines(html: string, firstLine: number, rereadings: number): Line[] 
       ? { ...line, kind: 'summary', text: line.text.slice(1).trim() }
       : line;
   });
-}
-
-/** Keeps the line breaks, so that later lines keep their numbers. */
-function withoutComments(text: string): string {
-  return text.replace(/<!--[\s\S]*?(?:-->|$)/g, (comment) => comment.replace(/[^\n]/g, ''));
 }
 
 function rendered(source: string): Pick<Line, 'text' | 'source' | 'stressed'> {

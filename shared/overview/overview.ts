@@ -10,8 +10,6 @@ import { isPin, lastClaimed } from '../traffic/records.ts';
 
 const SHOWN = 20;
 
-export type Overview = Awaited<ReturnType<typeof overviewOf>>;
-
 /** How a project stands, by a few reads of the store. */
 export async function overviewOf(store: Store, id: string) {
   const [deploy, claimed, pause, link, dead, raised] = await Promise.all([

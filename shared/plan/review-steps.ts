@@ -87,7 +87,7 @@ function faultsOf(step: Step, site: Surroundings, { values, files }: Scope): str
   return faults;
 }
 
-export function sameAccount(one: string, other: string): boolean {
+function sameAccount(one: string, other: string): boolean {
   return one.toLowerCase() === other.toLowerCase();
 }
 

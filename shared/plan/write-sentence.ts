@@ -1,4 +1,4 @@
-import { commonClauses, fieldOf, forms, slotKind } from './grammar.ts';
+import { cleanupPrefix, commonClauses, fieldOf, forms, slotKind } from './grammar.ts';
 import type { WalkedCheck } from './plan.ts';
 import type { Step } from './step.ts';
 import { targetSentence } from './target-sentence.ts';
@@ -26,7 +26,7 @@ export function scriptOf({ viewport, steps, cleanup = [] }: WalkedCheck): string
   return [
     ...(viewport === 'phone' ? ['On a phone'] : []),
     ...steps.map(sentenceOf),
-    ...cleanup.map((step) => `Afterwards: ${sentenceOf(step)}`),
+    ...cleanup.map((step) => cleanupPrefix + sentenceOf(step)),
   ];
 }
 

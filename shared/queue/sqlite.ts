@@ -17,7 +17,7 @@ const taskRows = z.array(
   z.object({ id: z.number(), worker: z.string(), body: z.string(), tries: z.number() }),
 );
 
-export interface Dispatcher {
+interface Dispatcher {
   /** Whether the function accepted the task. */
   deliver(to: string, body: string, retries: number): Promise<boolean>;
   /** While this is true no task starts, and so none uses up its tries. */

@@ -1,4 +1,4 @@
-export interface Row {
+interface Row {
   body: string;
   /** Its place in lists. It may change with the body. */
   position: string;
@@ -8,7 +8,7 @@ export interface StoredRow extends Row {
   version: string;
 }
 
-export interface Range {
+interface Range {
   /** Positions lie strictly between these two. */
   above: string;
   below: string;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Store } from './store.ts';
 
-export const FORMAT = 1;
+const FORMAT = 1;
 
 const PAGE = 500;
 const MAX_CONFLICTS = 100;

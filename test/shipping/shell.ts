@@ -1,7 +1,7 @@
 import { exec } from 'node:child_process';
 
 /** Leaves out what `npm run` adds, so that a command sees what a user's shell would. */
-export const usersEnvironment = Object.fromEntries(
+const usersEnvironment = Object.fromEntries(
   Object.entries(process.env).filter(
     ([name]) => !/^(npm_(?!config_(registry|cache|userconfig))|NODE_ENV$|VITEST|INIT_CWD$)/i.test(name),
   ),

@@ -66,7 +66,7 @@ export async function standingOf(visit: Visit) {
 }
 
 /** The one thing to know first. */
-export function headline({ pinned, wanting, counts, last_roll, summed_up }: Standing): string {
+function headline({ pinned, wanting, counts, last_roll, summed_up }: Standing): string {
   const failing = wanting.filter(({ verdict }) => verdict === 'failed').length;
   if (pinned) return 'Rolled back';
   if (failing > 0)

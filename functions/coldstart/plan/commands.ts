@@ -27,8 +27,7 @@ const testRunner =
 const serverProgram = /^(uvicorn|gunicorn|hypercorn|daphne|nodemon|vite|http\.server)$/;
 const notATest =
   /^(echo|true|exit|:|eslint|standard|xo|tsc|jshint|prettier|biome|oxlint|stylelint|svelte-check|vue-tsc|ruff|flake8|mypy|black)$/;
-export const placeholder =
-  /<[\w -]+>|\byour[-_ ]|[-_]here\b|\/path\/to|\.{3}|…|\bx{3,}\b|\{\{|\s\[[\w -]+\]/i;
+const placeholder = /<[\w -]+>|\byour[-_ ]|[-_]here\b|\/path\/to|\.{3}|…|\bx{3,}\b|\{\{|\s\[[\w -]+\]/i;
 
 /** What a documented command is for. Only what we know the purpose of is run. */
 export function readCommand(command: string, project: Project): Reading {

@@ -1,5 +1,5 @@
 import MarkdownIt from 'markdown-it';
-import { clip } from '../../../shared/input/words.ts';
+import { clip, withoutComments } from '../../../shared/input/words.ts';
 import { withoutOurSection } from '../files/readme.ts';
 
 /** A line of a README or guide. */
@@ -34,10 +34,7 @@ const shellLanguage =
 const prompt = /^(?:\([\w.-]+\) ?)?[$%>❯] +/;
 
 export async function documentLines(path: string, written: string): Promise<DocLine[]> {
-  const text = withoutOurSection(written)
-    .replace(pastedCodes, '')
-    .replaceAll('\u00a0', ' ')
-    .replace(/<!--[\s\S]*?(-->|$)/g, (comment) => comment.replace(/[^\n]/g, ''));
+  const text = withoutComments(withoutOurSection(written)).replace(pastedCodes, '').replaceAll('\u00a0', ' ');
   const blocks = /\.rst$/i.test(path)
     ? (await import('./rst.ts')).rstBlocks(path, text)
     : markdownBlocks(text);

@@ -10,7 +10,7 @@ type Name = Runtime['name'];
 type Claim = Omit<Runtime, 'name'>;
 
 /** The releases that a fix may move to, oldest first. */
-export const releases: Record<Name, string[]> = {
+const releases: Record<Name, string[]> = {
   node: ['10', '12', '14', '16', '18', '20', '22', '24'],
   python: ['2.7', '3.6', '3.7', '3.8', '3.9', '3.10', '3.11', '3.12', '3.13', '3.14'],
 };
@@ -18,7 +18,7 @@ const usual: Record<Name, string> = { node: '24', python: '3.12' };
 const MAX_RANGE = 500;
 const ltsNames = 'argon boron carbon dubnium erbium fermium gallium hydrogen iron jod krypton'.split(' ');
 
-export function runtimeName({ node, names, docs }: Project): Name {
+function runtimeName({ node, names, docs }: Project): Name {
   const isPython = names.some((name) =>
     /^(pyproject\.toml|setup\.py|Pipfile|manage\.py)$|requirements.*\.txt$/.test(name),
   );

@@ -15,8 +15,6 @@ export interface Pending {
   awaited: boolean;
 }
 
-export type Traffic = ReturnType<typeof watchTraffic>;
-
 /** What a context's pages have asked for, what is still to come, and what went wrong. */
 export function watchTraffic(context: BrowserContext, origins: readonly string[], onChange: () => void) {
   const open = new Map<Request, { since: number; answered: boolean }>();

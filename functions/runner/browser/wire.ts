@@ -16,8 +16,6 @@ interface Message {
   error?: { message: string };
 }
 
-export type Wire = ReturnType<typeof sharedWire>;
-
 /**
  * The pipe to the browser, shared with Playwright. Our own sessions use it directly: through
  * Playwright's layers, a message costs more than the browser takes to answer it.

@@ -48,7 +48,7 @@ export async function resumeSession(
 }
 
 /** A session's long values are its keys, and a page may echo them into an address or an error. */
-export function tokensOf({ cookies, origins, tabStorage }: Session): string[] {
+function tokensOf({ cookies, origins, tabStorage }: Session): string[] {
   const stored = [...cookies, ...origins.flatMap(({ localStorage }) => localStorage)].map(
     ({ value }) => value,
   );

@@ -66,7 +66,7 @@ function faultIn(
 }
 
 /** An object may have more fields than are wanted, and a list more items, in any order. */
-export function firstDifference(
+function firstDifference(
   wanted: unknown,
   actual: unknown,
   path: string,

@@ -11,8 +11,6 @@ import { emptyProject, type Noteable, type Settings, users } from './state.ts';
 import { team } from './team.ts';
 import { viewers } from './viewers.ts';
 
-export type GitLab = Awaited<ReturnType<typeof startGitLab>>;
-
 /** A stateful GitLab with one project, on loopback, as awkward as the real one. */
 export async function startGitLab(settings: Partial<Settings> = {}, files: Files = {}) {
   const state = emptyProject(settings, files);

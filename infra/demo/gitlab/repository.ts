@@ -11,8 +11,6 @@ export interface Commit {
   parent_ids: string[];
 }
 
-export type Repository = ReturnType<typeof repository>;
-
 /** A graph of commits, each with its files. */
 export function repository(first: Files) {
   const commits = new Map<string, Commit>();
