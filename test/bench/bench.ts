@@ -9,6 +9,8 @@ const { values, positionals } = parseArgs({
     workers: { type: 'string' },
     site: { type: 'string' },
     gitea: { type: 'string' },
+    cruiser: { type: 'string' },
+    repository: { type: 'string', multiple: true },
   },
 });
 const settings = { ...values, counts: values.checks.split(',').map(Number), rounds: Number(values.rounds) };

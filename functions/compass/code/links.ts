@@ -170,10 +170,10 @@ export function linksIn({ modules, targetOf }: CodeMap): Links {
   };
 }
 
-/** Every piece that these lead to, themselves too, nearest first. */
-export function closure(starts: Iterable<Piece>, next: (piece: Piece) => Iterable<Piece>): Set<Piece> {
+/** All that these lead to, themselves too, nearest first. */
+export function closure<T>(starts: Iterable<T>, next: (from: T) => Iterable<T>): Set<T> {
   const seen = new Set(starts);
-  for (const piece of seen) for (const one of next(piece)) seen.add(one);
+  for (const from of seen) for (const one of next(from)) seen.add(one);
   return seen;
 }
 
@@ -182,9 +182,9 @@ export function piecesOf({ modules }: CodeMap, wanted: (path: string) => boolean
 }
 
 /** The links turned around: who depends on each piece. */
-export function usersIn(map: CodeMap, linksOf: Links): (piece: Piece) => Piece[] {
+export function usersIn(pieces: Piece[], linksOf: Links): (piece: Piece) => Piece[] {
   const users = new Map<Piece, Piece[]>();
-  closure(piecesOf(map), (piece) =>
+  closure(pieces, (piece) =>
     linksOf(piece).map(({ to }) => {
       if (!users.get(to)?.push(piece)) users.set(to, [piece]);
       return to;

@@ -2,7 +2,6 @@ import { setImmediate } from 'node:timers/promises';
 import { foldersAbove, inside, isAmongTests, isNamedAsTest, isPython, isSource, type Tree } from './files.ts';
 import { javaScriptLocator } from './javascript/locate.ts';
 import { packagesIn } from './javascript/packages.ts';
-import { readJavaScript } from './javascript/read.ts';
 import type { Location } from './location.ts';
 import {
   declare,
@@ -15,7 +14,7 @@ import {
   TOP_LEVEL,
 } from './module.ts';
 import { pythonLocator } from './python/locate.ts';
-import { readPython } from './python/read.ts';
+import { readImports, readModule } from './read.ts';
 
 /** Other work in the process, such as a webhook, waits for no more text than this. */
 const CHARACTERS_AT_A_TIME = 200_000;
@@ -29,30 +28,31 @@ export interface LooseEnd {
 
 export type CodeMap = Awaited<ReturnType<typeof mapOf>>;
 
-/** Undefined if it can't be parsed, or nests too deep to follow. */
-export function readModule(path: string, text: string | undefined): Module | undefined {
-  if (text === undefined || !isSource(path)) return undefined;
-  try {
-    return isPython(path) ? readPython(path, text) : readJavaScript(path, text);
-  } catch {
-    return undefined;
-  }
-}
-
-/** A tree's source files, and which imports which. `deleted` files can still be found, by those who miss them. */
-export async function mapOf(tree: Tree, deleted: string[] = []) {
+/**
+ * A tree's source files, and which imports which. Each is read as far as its last import, or whole.
+ * `deleted` files can still be found, by those who miss them.
+ */
+export async function mapOf(tree: Tree, extent: 'imports' | 'whole' = 'whole', deleted: string[] = []) {
   const modules = new Map<string, Module>();
   const unread: string[] = [];
-  let characters = 0;
-  for (const [path, text] of tree) {
-    if (!isSource(path)) continue;
-    const module = readModule(path, text);
-    if (!module) unread.push(path);
-    modules.set(path, module ?? opaqueModule(path));
-    characters += text?.length ?? 0;
-    if (characters > CHARACTERS_AT_A_TIME) characters = await setImmediate(0);
+
+  async function readEach(paths: Iterable<string>, read: typeof readModule): Promise<void> {
+    let characters = 0;
+    for (const path of paths) {
+      const module = read(path, tree.get(path));
+      if (module) addFixtures(module, tree);
+      else unread.push(path);
+      modules.set(path, module ?? modules.get(path) ?? opaqueModule(path));
+      characters += tree.get(path)?.length ?? 0;
+      if (characters > CHARACTERS_AT_A_TIME) characters = await setImmediate(0);
+    }
   }
-  for (const module of modules.values()) addFixtures(module, tree);
+  const readRest = (paths: Iterable<string>) =>
+    readEach(
+      [...paths].filter((path) => modules.get(path)?.isPartial),
+      readModule,
+    );
+  await readEach([...tree.keys()].filter(isSource), extent === 'whole' ? readModule : readImports);
 
   const findable: Tree = new Map([...deleted.map((path) => [path, undefined] as const), ...tree]);
   const packages = packagesIn(findable);
@@ -91,7 +91,7 @@ export async function mapOf(tree: Tree, deleted: string[] = []) {
         const target = targetOf(one, path);
         if (target === 'elsewhere') continue;
         if (target === 'unresolved' || !tree.has(target.path)) loose.set(one.specifier, one.line);
-        else if (target.path !== path)
+        if (target !== 'unresolved' && target.path !== path)
           importers.set(target.path, (importers.get(target.path) ?? new Set()).add(path));
       }
     for (const [specifier, line] of loose) looseEnds.push({ path, line, specifier });
@@ -107,11 +107,23 @@ export async function mapOf(tree: Tree, deleted: string[] = []) {
         !importers.has(path) &&
         !/(^|\/)_*(fixtures?|support|helpers?|mocks)_*\/|\.config\./.test(path)));
 
-  return { tree, modules, unread, importers, looseEnds, packages, javaScript, python, targetOf, isTest };
+  return {
+    tree,
+    modules,
+    unread,
+    importers,
+    looseEnds,
+    packages,
+    javaScript,
+    python,
+    targetOf,
+    isTest,
+    readRest,
+  };
 }
 
 /** pytest hands a test the fixtures of each conftest.py above it, with no import. */
-function addFixtures(module: Module, tree: Tree): void {
+export function addFixtures(module: Module, tree: Tree): void {
   if (!isPython(module.path) || !isNamedAsTest(module.path)) return;
   foldersAbove(module.path).forEach((folder, up) => {
     const imports = [{ specifier: `${'.'.repeat(up + 1)}conftest`, name: EFFECTS, line: 1 }];

@@ -51,6 +51,8 @@ export interface Module {
   comments: Comment[];
   /** The lines of imports whose target is only known when they run. */
   computed: number[];
+  /** It has all its imports, and the rest is not read yet. */
+  isPartial?: boolean;
 }
 
 export const exportKey = (name: string) => `export ${name}`;

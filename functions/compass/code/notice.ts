@@ -22,10 +22,10 @@ export function noticeUses(method?: { self: string; owner: string }) {
         found.set(`${name} `, { name, line, called });
     },
 
-    within(names: string[] | undefined, visit: () => void): void {
-      for (const name of names ?? []) inner.set(name, (inner.get(name) ?? 0) + 1);
+    within(names: string[], visit: () => void): void {
+      for (const name of names) inner.set(name, (inner.get(name) ?? 0) + 1);
       visit();
-      for (const name of names ?? []) inner.set(name, (inner.get(name) ?? 1) - 1);
+      for (const name of names) inner.set(name, (inner.get(name) ?? 1) - 1);
     },
 
     uses: () => [...found.values()],

@@ -1,6 +1,6 @@
-import type { CodeMap } from '../code/map.ts';
-import { readModule } from '../code/map.ts';
+import { addFixtures, type CodeMap } from '../code/map.ts';
 import { isCode, type Module, opaqueModule, type Piece } from '../code/module.ts';
+import { readModule } from '../code/read.ts';
 
 export interface Change {
   path: string;
@@ -33,7 +33,7 @@ function shapesOf({ pieces, comments }: Module, text: string): Map<string, strin
  * depends on one is found.
  */
 export function changedPieces(
-  { tree, modules }: CodeMap,
+  { tree, modules, unread }: CodeMap,
   changes: Change[],
 ): { changed: Piece[]; gone: Set<Piece> } {
   const [changed, gone] = [[] as Piece[], new Set<Piece>()];
@@ -41,12 +41,12 @@ export function changedPieces(
     const module = modules.get(path) ?? opaqueModule(path);
     modules.set(path, module);
     const [old, text] = [readModule(path, before), tree.get(path)];
-    const fresh = readModule(path, text);
-    if (!old || !fresh) {
+    if (old) addFixtures(old, tree);
+    if (!old || text === undefined || unread.includes(path)) {
       for (const piece of module.pieces.values()) changed.push(piece);
       continue;
     }
-    const [was, is] = [shapesOf(old, before ?? ''), shapesOf(fresh, text ?? '')];
+    const [was, is] = [shapesOf(old, before ?? ''), shapesOf(module, text)];
     for (const [name, piece] of module.pieces) if (was.get(name) !== is.get(name)) changed.push(piece);
     for (const [name, piece] of old.pieces) {
       if (module.pieces.has(name)) continue;

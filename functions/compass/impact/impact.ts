@@ -1,8 +1,8 @@
 import { entryPointsOf } from '../code/entry-points.ts';
 import { isAmongTests, isSource, type Tree } from '../code/files.ts';
 import { closure, linksIn, piecesOf, usersIn } from '../code/links.ts';
-import { type LooseEnd, mapOf } from '../code/map.ts';
-import { isCode, isNamed, type Piece } from '../code/module.ts';
+import { type CodeMap, type LooseEnd, mapOf } from '../code/map.ts';
+import { EVERY, type Import, isCode, isNamed, type Piece } from '../code/module.ts';
 import { testCommands } from '../code/test-command.ts';
 import { type Change, changedPieces } from './changed.ts';
 
@@ -62,18 +62,49 @@ function spread(changed: Piece[], usersOf: (piece: Piece) => Piece[]) {
   return { hit, files };
 }
 
+/** Finds the files that lead to the changed ones by any imports, and reads those whose code can matter. */
+async function readReach(map: CodeMap, changed: Set<string>): Promise<Set<string>> {
+  const { modules, importers, targetOf, isTest } = map;
+  const inReach = closure(changed, (path) => importers.get(path) ?? []);
+  const isVague = (one: Import, by: string) => {
+    const target = targetOf(one, by);
+    return typeof target === 'object' && inReach.has(target.path) && [EVERY, 'default'].includes(target.name);
+  };
+  // A test passes nothing on, so the names that it imports say all there is.
+  const isKnownByImports = (path: string) =>
+    isTest(path) &&
+    !changed.has(path) &&
+    !importers.has(path) &&
+    ![...(modules.get(path)?.pieces.values() ?? [])].some(({ imports }) =>
+      imports.some((one) => isVague(one, path)),
+    );
+  await map.readRest([...inReach].filter((path) => !isKnownByImports(path)));
+  return inReach;
+}
+
 /** What these changes reach in the tree that they made. */
 export async function impactOf(tree: Tree, changes: Change[]): Promise<Impact> {
   const paths = new Set(changes.map(({ path }) => path));
   const map = await mapOf(
     tree,
+    'imports',
     [...paths].filter((path) => !tree.has(path)),
   );
+  const inReach = await readReach(map, paths);
   const entries = entryPointsOf(map);
   const { changed, gone } = changedPieces(map, changes);
   const linksOf = linksIn(map);
-  const { hit, files } = spread(changed, usersIn(map, linksOf));
-  const tested = closure(piecesOf(map, map.isTest), (piece) => linksOf(piece).map(({ to }) => to));
+  const { hit, files } = spread(
+    changed,
+    usersIn(
+      piecesOf(map, (path) => inReach.has(path)),
+      linksOf,
+    ),
+  );
+  const tested = closure(
+    piecesOf(map, (path) => inReach.has(path) && map.isTest(path)),
+    (piece) => linksOf(piece).map(({ to }) => to),
+  );
 
   // A file that only passes a name on has nothing to test.
   const [withCode, withTests] = [new Set<string>(), new Set<string>()];

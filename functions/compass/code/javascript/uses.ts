@@ -31,6 +31,10 @@ export function usesIn(module: Module, roots: (Node | null | undefined)[], owner
   const imports: Import[] = [];
 
   function visitCall(node: CallExpression | OptionalCallExpression | NewExpression): void {
+    if (loadedBy(node)) {
+      if (isLoading(node)) return;
+      module.computed.push(lineOf(node));
+    }
     const [callee = '', [first, second]] = [dotted(node.callee), node.arguments];
     const isBesideThis = callee === 'URL' && second && memberOf(second)?.[0].type === 'MetaProperty';
     if (first && (isBesideThis || namesAFile.test(callee)))
@@ -40,49 +44,86 @@ export function usesIn(module: Module, roots: (Node | null | undefined)[], owner
           imports.push({ specifier, name: EVERY, line: lineOf(node) });
       }
     visit(node.callee, true);
-    for (const argument of [...node.arguments, node.typeParameters]) if (argument) visit(argument);
+    for (const argument of node.arguments) visit(argument);
+    if (node.typeParameters) visit(node.typeParameters);
   }
 
   function visitChildren(node: Node): void {
     const fields = node as unknown as Record<string, unknown>;
     for (const field in fields) {
       const value = fields[field];
-      if (typeof value !== 'object' || value === null || field === 'loc' || field === 'label') continue;
-      if (field === 'key' && !fields.computed) continue;
+      if (typeof value !== 'object' || value === null || field === 'loc' || field === 'extra') continue;
+      if (field === 'label' || (field === 'key' && !fields.computed)) continue;
       if (!Array.isArray(value)) visit(value as Node);
       else for (const child of value) if (child) visit(child);
     }
   }
 
-  function visit(node: Node, called = false): void {
-    const name = dotted(node);
-    if (name) {
-      notice(name, lineOf(node), called);
-      if (node.type === 'Identifier' && (node.typeAnnotation || node.decorators)) visitChildren(node);
-      return;
-    }
+  /** Takes note of a node that loads a file, and says whether it does. */
+  function isLoading(node: Node): boolean {
     const imported = importOf(node);
-    const bindings = node.type === 'VariableDeclarator' && bindingsOf(node);
-    const member = memberOf(node);
     if (imported) imports.push(imported);
-    else if (bindings) imports.push(...bindings.map(([, one]) => one));
-    else if (member) {
-      if (called) notice(`.${member[1]}`, lineOf(node), true);
-      visit(member[0]);
-    } else if (
-      node.type === 'CallExpression' ||
-      node.type === 'OptionalCallExpression' ||
-      node.type === 'NewExpression'
-    ) {
-      if (loadedBy(node)) module.computed.push(lineOf(node));
-      visitCall(node);
-    } else if (node.type === 'JSXOpeningElement') {
-      if (!/^[a-z][^.]*$/.test(dotted(node.name) ?? '')) visit(node.name, true);
-      for (const attribute of node.attributes) visit(attribute);
-    } else if (node.type === 'JSXAttribute') {
-      if (node.value) visit(node.value);
-    } else if (node.type !== 'JSXClosingElement') within(scopeOf(node), () => visitChildren(node));
-    if (node.type === 'TSImportType' && node.typeParameters) visit(node.typeParameters);
+    return imported !== undefined;
+  }
+
+  function visitName(node: Node, called: boolean): void {
+    const name = dotted(node);
+    if (name) notice(name, lineOf(node), called);
+    else if (!isLoading(node)) {
+      const member = memberOf(node);
+      if (member && called) notice(`.${member[1]}`, lineOf(node), true);
+      if (member) visit(member[0]);
+      else visitChildren(node);
+    }
+  }
+
+  function visit(node: Node, called = false): void {
+    switch (node.type) {
+      case 'StringLiteral':
+      case 'NumericLiteral':
+      case 'TemplateElement':
+      case 'JSXClosingElement':
+        break;
+      case 'Identifier':
+        notice(node.name, lineOf(node), called);
+        if (node.typeAnnotation || node.decorators) visitChildren(node);
+        break;
+      case 'ThisExpression':
+      case 'MemberExpression':
+      case 'OptionalMemberExpression':
+      case 'TSQualifiedName':
+      case 'JSXIdentifier':
+      case 'JSXMemberExpression':
+        visitName(node, called);
+        break;
+      case 'CallExpression':
+      case 'OptionalCallExpression':
+      case 'NewExpression':
+        visitCall(node);
+        break;
+      case 'TSImportType':
+        isLoading(node);
+        if (node.typeParameters) visit(node.typeParameters);
+        break;
+      case 'VariableDeclarator': {
+        const bindings = bindingsOf(node);
+        if (bindings) imports.push(...bindings.map(([, one]) => one));
+        else visitChildren(node);
+        break;
+      }
+      case 'JSXOpeningElement':
+        if (!/^[a-z][^.]*$/.test(dotted(node.name) ?? '')) visit(node.name, true);
+        for (const attribute of node.attributes) visit(attribute);
+        break;
+      case 'JSXAttribute':
+        if (node.value) visit(node.value);
+        break;
+      default: {
+        const names = scopeOf(node);
+        if (names) within(names, () => visitChildren(node));
+        else visitChildren(node);
+      }
+    }
   }
 
   for (const root of roots) if (root) visit(root);

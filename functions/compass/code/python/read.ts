@@ -20,8 +20,10 @@ const definitionIn = (node: SyntaxNode) =>
 const statementsOf = (body: SyntaxNode | null) =>
   childrenOf(body).filter(({ name }) => name !== ':' && name !== 'Comment');
 
-export function readPython(path: string, text: string): Module {
-  const [module, source, tree] = [emptyModule(path), sourceOf(text), parser.parse(text)];
+/** It reads on past a syntax error, unless it is to read `strictly`, when it throws. */
+export function readPython(path: string, text: string, strictly: boolean): Module {
+  const tree = (strictly ? parser.configure({ strict: true }) : parser).parse(text);
+  const [module, source] = [emptyModule(path), sourceOf(text)];
   const { written, lineAt } = source;
 
   function add(name: string, kind: Piece['kind'], whole: SyntaxNode, parts = [whole], owner?: string): void {

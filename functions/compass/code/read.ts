@@ -1,0 +1,40 @@
+import { isPython, isSource } from './files.ts';
+import { readJavaScript } from './javascript/read.ts';
+import type { Module } from './module.ts';
+import { readPython } from './python/read.ts';
+
+/** Every way to import has one of these. So has much else, which costs only time. */
+const mayImport = {
+  python: /\bimport\b|import_module|__import__/g,
+  javaScript: new RegExp(
+    [
+      /(?<!-)\bfrom\s*(?:["']\S|\/[/*])/,
+      /\bimport\s*(?:[(/]|["']\S|\.meta\.url)/,
+      /\brequire\s*(?:\(|\.resolve)|\bproxyquire\s*\(|(?<![\w.])define\s*\(/,
+      /\b(?:jest|vi)\s*\.\s*(?:mock|doMock|\w+Actual)\b|<reference/,
+    ]
+      .map(({ source }) => source)
+      .join('|'),
+    'g',
+  ),
+};
+
+/** Undefined if it can't be parsed, or nests too deep to follow. */
+export function readModule(path: string, text: string | undefined, strictly = false): Module | undefined {
+  if (text === undefined || !isSource(path)) return undefined;
+  try {
+    return isPython(path) ? readPython(path, text, strictly) : readJavaScript(path, text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads up to the first gap between statements after the last import. A cut that doesn't parse was in a bad place. */
+export function readImports(path: string, text: string | undefined): Module | undefined {
+  if (text === undefined || /\.(vue|svelte)$/.test(path)) return readModule(path, text);
+  const last = [...text.matchAll(isPython(path) ? mayImport.python : mayImport.javaScript)].at(-1)?.index;
+  const gap = last === undefined ? 0 : text.slice(last).search(/\n\r?\n[^\s)\]}]/);
+  const end = gap < 0 ? text.length : (last ?? 0) + gap;
+  const start = end < text.length / 2 ? readModule(path, `${text.slice(0, end)}\n`, true) : undefined;
+  return start ? { ...start, isPartial: true } : readModule(path, text);
+}
