@@ -14,6 +14,10 @@ const inlined = [
   'otpauth',
   'p-limit',
   'picomatch',
+  'jsonc-parser',
+  'smol-toml',
+  'resolve.exports',
+  '@lezer/python',
 ];
 
 const grammarAsBytes: Plugin = {
@@ -38,8 +42,8 @@ await build({
   platform: 'node',
   target: 'node20',
   external: Object.keys(manifest.dependencies).filter((name) => !inlined.includes(name)),
-  // The same parser as an ES module, which lets the bundler drop what we don't call.
-  alias: { yaml: './node_modules/yaml/browser/index.js' },
+  // The same parsers as ES modules, which lets the bundler drop what we don't call.
+  alias: { yaml: './node_modules/yaml/browser/index.js', 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   plugins: [grammarAsBytes],
   logLevel: 'warning',
 });

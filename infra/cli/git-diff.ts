@@ -4,9 +4,10 @@ import { BadInput } from '../../shared/input/problem.ts';
 import type { Invocation } from './options.ts';
 
 export async function commitNamed(folder: string, ref: string): Promise<string> {
-  await git(folder, 'rev-parse', '--git-dir');
   const commit = await git(folder, 'rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`).catch(
-    () => {
+    async () => {
+      // If it is no repository at all, git says so here.
+      await git(folder, 'rev-parse', '--git-dir');
       throw new BadInput(`${ref} is not a commit or branch of ${folder}`);
     },
   );

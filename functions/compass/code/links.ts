@@ -27,7 +27,6 @@ export function linksIn({ modules, targetOf }: CodeMap): Links {
   const known = new Map<Piece, Link[]>();
   const members = new Map<Module, Map<string, Piece[]>>();
   const stars = new Map<Module, Map<string, Piece>>();
-  const forwarded = new Map<Piece, Piece>();
 
   function moduleAt(path: string): Module {
     const module = modules.get(path) ?? opaqueModule(path);
@@ -37,10 +36,12 @@ export function linksIn({ modules, targetOf }: CodeMap): Links {
   const ofKind = ({ pieces }: Module, kind: Piece['kind']) =>
     [...pieces.values()].filter((piece) => piece.kind === kind);
 
-  function starTarget({ imports: [one], path }: Piece): Module | undefined {
-    const target = one && targetOf(one, path);
+  function moduleOf(one: Import | undefined, by: string): Module | undefined {
+    const target = one && targetOf(one, by);
     return typeof target === 'object' ? moduleAt(target.path) : undefined;
   }
+  const starTarget = ({ imports, path }: Piece) => moduleOf(imports[0], path);
+  const wholeOf = (module: Module | undefined) => module && exportOf(module, exportKey(WHOLE));
 
   /** For each export that a file gets by `export *`, which star brings it. */
   function starsOf(module: Module): Map<string, Piece> {
@@ -61,10 +62,9 @@ export function linksIn({ modules, targetOf }: CodeMap): Links {
   function exportOf(module: Module, key: string): Piece | undefined {
     const own = module.pieces.get(key);
     const star = own ? undefined : starsOf(module).get(key);
-    if (!star) return own;
-    const piece = declare(module, { name: key, kind: 'export', line: star.line });
-    forwarded.set(piece, star);
-    return piece;
+    return star
+      ? Object.assign(declare(module, { name: key, kind: 'export', line: star.line }), { star })
+      : own;
   }
 
   const present = (...pieces: (Piece | undefined)[]) => pieces.filter((piece) => piece !== undefined);
@@ -78,7 +78,7 @@ export function linksIn({ modules, targetOf }: CodeMap): Links {
     const target = targetOf(one, by);
     if (typeof target !== 'object') return [[], []];
     const module = moduleAt(target.path);
-    const [whole, loading] = [exportOf(module, exportKey(WHOLE)), module.pieces.get(TOP_LEVEL)];
+    const [whole, loading] = [wholeOf(module), module.pieces.get(TOP_LEVEL)];
     if (target.name === EFFECTS) return [present(loading), [...module.pieces.values()]];
     const name = isNamespace(one, by) ? (member ?? (called && whole ? WHOLE : EVERY)) : target.name;
     if (name === EVERY) {
@@ -142,16 +142,18 @@ export function linksIn({ modules, targetOf }: CodeMap): Links {
   }
 
   function work(piece: Piece): Link[] {
-    const { path, kind, name, line } = piece;
-    const [module, star] = [moduleAt(path), forwarded.get(piece)];
+    const { path, kind, name, line, star } = piece;
+    const module = moduleAt(path);
     const source = star && starTarget(star);
-    // A namespace is followed from each use of it, which may want only one of its names.
-    const imports = piece.imports.filter(
-      (one) => kind !== 'star' && !(kind === 'import' && isNamespace(one, path)),
-    );
+    // A namespace's names are followed from each use of it, which may want only one.
+    const imports = (kind === 'star' ? [] : piece.imports).flatMap((one) => {
+      if (kind !== 'import' || !isNamespace(one, path)) return linksTo(reached(one, path), one.line);
+      const whole = wholeOf(moduleOf(one, path));
+      return linksTo([[], present(whole)], one.line);
+    });
     return [
       ...piece.uses.flatMap((use) => linksOfUse(module, use)),
-      ...imports.flatMap((one) => linksTo(reached(one, path), one.line)),
+      ...imports,
       ...linksTo(
         [
           present(source && exportOf(source, name)),

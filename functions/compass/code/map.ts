@@ -1,18 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
-import { foldersAbove, inside, isAmongTests, isNamedAsTest, isPython, isSource, type Tree } from './files.ts';
+import { isAmongTests, isNamedAsTest, isPython, isSource, type Tree } from './files.ts';
+import { addImplied } from './implied.ts';
 import { javaScriptLocator } from './javascript/locate.ts';
 import { packagesIn } from './javascript/packages.ts';
 import type { Location } from './location.ts';
-import {
-  declare,
-  EFFECTS,
-  EVERY,
-  exportKey,
-  type Import,
-  type Module,
-  opaqueModule,
-  TOP_LEVEL,
-} from './module.ts';
+import { EFFECTS, EVERY, exportKey, type Import, type Module, opaqueModule } from './module.ts';
 import { pythonLocator } from './python/locate.ts';
 import { readImports, readModule } from './read.ts';
 
@@ -26,46 +18,49 @@ export interface LooseEnd {
   specifier?: string;
 }
 
+type Extent = 'imports' | 'whole';
+
 export type CodeMap = Awaited<ReturnType<typeof mapOf>>;
 
 /**
  * A tree's source files, and which imports which. Each is read as far as its last import, or whole.
  * `deleted` files can still be found, by those who miss them.
  */
-export async function mapOf(tree: Tree, extent: 'imports' | 'whole' = 'whole', deleted: string[] = []) {
+export async function mapOf(tree: Tree, extent: Extent = 'whole', deleted: string[] = []) {
+  const findable: Tree = new Map([...deleted.map((path) => [path, undefined] as const), ...tree]);
+  const packages = packagesIn(findable);
+  const [javaScript, python] = [javaScriptLocator(findable, packages), pythonLocator(findable)];
+  const located = new Map<string, Map<string, Location>>();
+
+  function locate(specifier: string, by: string): Location {
+    const known = located.get(by) ?? new Map<string, Location>();
+    const location = known.get(specifier) ?? (isPython(by) ? python : javaScript.locate)(specifier, by);
+    located.set(by, known.set(specifier, location));
+    return location;
+  }
+
   const modules = new Map<string, Module>();
   const unread: string[] = [];
 
-  async function readEach(paths: Iterable<string>, read: typeof readModule): Promise<void> {
+  async function readEach(paths: Iterable<string>, asFarAs: Extent): Promise<void> {
     let characters = 0;
     for (const path of paths) {
-      const module = read(path, tree.get(path));
-      if (module) addFixtures(module, tree);
+      const isElsewhere = (specifier: string) => locate(specifier, path) === 'elsewhere';
+      const text = tree.get(path);
+      const module = asFarAs === 'whole' ? readModule(path, text) : readImports(path, text, isElsewhere);
+      if (module) addImplied(module, tree);
       else unread.push(path);
-      modules.set(path, module ?? modules.get(path) ?? opaqueModule(path));
-      characters += tree.get(path)?.length ?? 0;
+      modules.set(path, module ?? opaqueModule(path, modules.get(path)));
+      characters += text?.length ?? 0;
       if (characters > CHARACTERS_AT_A_TIME) characters = await setImmediate(0);
     }
   }
   const readRest = (paths: Iterable<string>) =>
     readEach(
       [...paths].filter((path) => modules.get(path)?.isPartial),
-      readModule,
+      'whole',
     );
-  await readEach([...tree.keys()].filter(isSource), extent === 'whole' ? readModule : readImports);
-
-  const findable: Tree = new Map([...deleted.map((path) => [path, undefined] as const), ...tree]);
-  const packages = packagesIn(findable);
-  const [javaScript, python] = [javaScriptLocator(findable, packages), pythonLocator(findable)];
-  const located = new Map<string, Location>();
-
-  function locate(specifier: string, by: string): Location {
-    const key = `${by}\0${specifier}`;
-    const location =
-      located.get(key) ?? (isPython(by) ? python(specifier, by) : javaScript.locate(specifier, by));
-    located.set(key, location);
-    return location;
-  }
+  await readEach([...tree.keys()].filter(isSource), extent);
 
   /** The file and the name in it. `from a import b` may mean the module `a.b`. */
   function targetOf(
@@ -120,14 +115,4 @@ export async function mapOf(tree: Tree, extent: 'imports' | 'whole' = 'whole', d
     isTest,
     readRest,
   };
-}
-
-/** pytest hands a test the fixtures of each conftest.py above it, with no import. */
-export function addFixtures(module: Module, tree: Tree): void {
-  if (!isPython(module.path) || !isNamedAsTest(module.path)) return;
-  foldersAbove(module.path).forEach((folder, up) => {
-    const imports = [{ specifier: `${'.'.repeat(up + 1)}conftest`, name: EFFECTS, line: 1 }];
-    if (tree.has(inside(folder, 'conftest.py')))
-      declare(module, { name: TOP_LEVEL, kind: 'code', line: 1, imports });
-  });
 }

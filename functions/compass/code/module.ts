@@ -37,6 +37,8 @@ export interface Piece {
   /** What it is a method or a property of. */
   owner?: string;
   documented?: boolean;
+  /** The `export *` that brings this export. */
+  star?: Piece;
 }
 
 export interface Comment {
@@ -51,7 +53,7 @@ export interface Module {
   comments: Comment[];
   /** The lines of imports whose target is only known when they run. */
   computed: number[];
-  /** It has all its imports, and the rest is not read yet. */
+  /** It has all its imports of the tree's files, and the rest is not read yet. */
   isPartial?: boolean;
 }
 
@@ -106,9 +108,10 @@ export function declareStar(module: Module, specifier: string, line: number): vo
   });
 }
 
-/** A file that we can't look into. Whoever imports it depends on all of it. */
-export function opaqueModule(path: string): Module {
+/** A file that we can't look into. Whoever imports it depends on all of it, and on what it is known to import. */
+export function opaqueModule(path: string, known?: Module): Module {
   const module = emptyModule(path);
-  declare(module, { name: exportKey(WHOLE), kind: 'export', line: 1 });
+  const imports = [...(known?.pieces.values() ?? [])].flatMap((piece) => piece.imports);
+  declare(module, { name: exportKey(WHOLE), kind: 'export', line: 1, imports });
   return module;
 }

@@ -29,10 +29,27 @@ export function readModule(path: string, text: string | undefined, strictly = fa
   }
 }
 
+/** Where the last thing that may import a file of the tree stands. */
+function lastImportIn(path: string, text: string, isElsewhere: (specifier: string) => boolean) {
+  return [...text.matchAll(isPython(path) ? mayImport.python : mayImport.javaScript)].findLast(
+    ({ index }) => {
+      const [, specifier] =
+        /^(?:from |(?:require|import)\()["']([^"'\s]+)["'](?!\s*[+.])/.exec(text.slice(index, index + 200)) ??
+        [];
+      return specifier === undefined || !isElsewhere(specifier);
+    },
+  )?.index;
+}
+
 /** Reads up to the first gap between statements after the last import. A cut that doesn't parse was in a bad place. */
-export function readImports(path: string, text: string | undefined): Module | undefined {
-  if (text === undefined || /\.(vue|svelte)$/.test(path)) return readModule(path, text);
-  const last = [...text.matchAll(isPython(path) ? mayImport.python : mayImport.javaScript)].at(-1)?.index;
+export function readImports(
+  path: string,
+  text: string | undefined,
+  isElsewhere: (specifier: string) => boolean,
+): Module | undefined {
+  // What a Python package declares decides what an import from it means.
+  if (text === undefined || /\.(vue|svelte)$|__init__\.py$/.test(path)) return readModule(path, text);
+  const last = lastImportIn(path, text, isElsewhere);
   const gap = last === undefined ? 0 : text.slice(last).search(/\n\r?\n[^\s)\]}]/);
   const end = gap < 0 ? text.length : (last ?? 0) + gap;
   const start = end < text.length / 2 ? readModule(path, `${text.slice(0, end)}\n`, true) : undefined;

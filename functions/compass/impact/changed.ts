@@ -1,4 +1,5 @@
-import { addFixtures, type CodeMap } from '../code/map.ts';
+import { addImplied } from '../code/implied.ts';
+import type { CodeMap } from '../code/map.ts';
 import { isCode, type Module, opaqueModule, type Piece } from '../code/module.ts';
 import { readModule } from '../code/read.ts';
 
@@ -10,18 +11,13 @@ export interface Change {
 
 /** What each piece says, without its comments and wherever it stands. */
 function shapesOf({ pieces, comments }: Module, text: string): Map<string, string> {
-  const mask = new Uint8Array(text.length);
-  for (const {
-    span: [start, end],
-  } of comments) {
-    let from = start;
-    while (from > 0 && /\s/.test(text[from - 1] ?? '')) from--;
-    mask.fill(1, from, end);
-  }
+  // Comments, and the space before them, are blanked so that places stay true.
+  let bare = '';
+  for (const { span } of comments)
+    bare = (bare + text.slice(bare.length, span[0]).trimEnd()).padEnd(span[1], '\0');
+  bare += text.slice(bare.length);
   function shapeOf(piece: Piece): string {
-    let code = '';
-    for (const [start, end] of piece.spans)
-      for (let at = start; at < end; at++) if (!mask[at] && text[at] !== '\r') code += text[at];
+    const code = piece.spans.map((span) => bare.slice(...span).replace(/[\0\r]+/g, '')).join('');
     const passedOn = isCode(piece) ? [] : piece.uses.map(({ name }) => name);
     return JSON.stringify([code, passedOn, piece.imports.map(({ specifier, name }) => [specifier, name])]);
   }
@@ -40,8 +36,8 @@ export function changedPieces(
   for (const { path, before } of changes) {
     const module = modules.get(path) ?? opaqueModule(path);
     modules.set(path, module);
-    const [old, text] = [readModule(path, before), tree.get(path)];
-    if (old) addFixtures(old, tree);
+    const [old, text] = [readModule(path, before), tree.has(path) ? tree.get(path) : ''];
+    if (old) addImplied(old, tree);
     if (!old || text === undefined || unread.includes(path)) {
       for (const piece of module.pieces.values()) changed.push(piece);
       continue;

@@ -1,20 +1,13 @@
 import { entryPointsOf } from '../code/entry-points.ts';
 import { isAmongTests, isSource, type Tree } from '../code/files.ts';
-import { closure, linksIn, piecesOf, usersIn } from '../code/links.ts';
-import { type CodeMap, type LooseEnd, mapOf } from '../code/map.ts';
-import { EVERY, type Import, isCode, isNamed, type Piece } from '../code/module.ts';
+import { codeOf } from '../code/implied.ts';
+import { type LooseEnd, mapOf } from '../code/map.ts';
+import { isCode, isNamed, type Piece } from '../code/module.ts';
 import { testCommands } from '../code/test-command.ts';
 import { type Change, changedPieces } from './changed.ts';
+import { reachOf, type Way } from './reach.ts';
 
-export interface Affected {
-  path: string;
-  /** The first thing in it that the change reaches. */
-  piece: Piece;
-  /** The file before it on the shortest way from a changed one. */
-  from: string;
-  depth: number;
-  tested: boolean;
-}
+export type Affected = Way & { tested: boolean };
 
 export interface Impact {
   tree: Tree;
@@ -41,47 +34,6 @@ export function riskOf({ affected, entryPoints }: Pick<Impact, 'affected' | 'ent
   return affected.length < 5 && affected.every(({ tested }) => tested) ? 'low' : 'medium';
 }
 
-/** Spreads from the changed pieces a file at a time, so that each file is found by its shortest way. */
-function spread(changed: Piece[], usersOf: (piece: Piece) => Piece[]) {
-  const hit = new Set(changed);
-  const files = new Map<string, Omit<Affected, 'tested'>>();
-  for (let [level, depth] = [changed, 1]; level.length > 0; depth++) {
-    const [here, crossings] = [[...level], [] as [Piece, Piece][]];
-    for (const piece of here)
-      for (const user of usersOf(piece))
-        if (user.path !== piece.path) crossings.push([piece, user]);
-        else if (!hit.has(user) && hit.add(user)) here.push(user);
-    level = [];
-    for (const [{ path: from }, piece] of crossings) {
-      if (hit.has(piece)) continue;
-      hit.add(piece);
-      level.push(piece);
-      if (!files.has(piece.path)) files.set(piece.path, { path: piece.path, piece, from, depth });
-    }
-  }
-  return { hit, files };
-}
-
-/** Finds the files that lead to the changed ones by any imports, and reads those whose code can matter. */
-async function readReach(map: CodeMap, changed: Set<string>): Promise<Set<string>> {
-  const { modules, importers, targetOf, isTest } = map;
-  const inReach = closure(changed, (path) => importers.get(path) ?? []);
-  const isVague = (one: Import, by: string) => {
-    const target = targetOf(one, by);
-    return typeof target === 'object' && inReach.has(target.path) && [EVERY, 'default'].includes(target.name);
-  };
-  // A test passes nothing on, so the names that it imports say all there is.
-  const isKnownByImports = (path: string) =>
-    isTest(path) &&
-    !changed.has(path) &&
-    !importers.has(path) &&
-    ![...(modules.get(path)?.pieces.values() ?? [])].some(({ imports }) =>
-      imports.some((one) => isVague(one, path)),
-    );
-  await map.readRest([...inReach].filter((path) => !isKnownByImports(path)));
-  return inReach;
-}
-
 /** What these changes reach in the tree that they made. */
 export async function impactOf(tree: Tree, changes: Change[]): Promise<Impact> {
   const paths = new Set(changes.map(({ path }) => path));
@@ -90,21 +42,10 @@ export async function impactOf(tree: Tree, changes: Change[]): Promise<Impact> {
     'imports',
     [...paths].filter((path) => !tree.has(path)),
   );
-  const inReach = await readReach(map, paths);
+  await map.readRest(paths);
   const entries = entryPointsOf(map);
   const { changed, gone } = changedPieces(map, changes);
-  const linksOf = linksIn(map);
-  const { hit, files } = spread(
-    changed,
-    usersIn(
-      piecesOf(map, (path) => inReach.has(path)),
-      linksOf,
-    ),
-  );
-  const tested = closure(
-    piecesOf(map, (path) => inReach.has(path) && map.isTest(path)),
-    (piece) => linksOf(piece).map(({ to }) => to),
-  );
+  const { hit, files, tested } = await reachOf(map, changed);
 
   // A file that only passes a name on has nothing to test.
   const [withCode, withTests] = [new Set<string>(), new Set<string>()];
@@ -112,11 +53,11 @@ export async function impactOf(tree: Tree, changes: Change[]): Promise<Impact> {
   for (const piece of hit) {
     if (!isCode(piece)) continue;
     if (!firstCode.has(piece.path)) firstCode.set(piece.path, piece);
-    if (piece.kind !== 'type') withCode.add(piece.path);
+    if (piece.kind !== 'type' && codeOf(piece.path) === piece.path) withCode.add(piece.path);
     if (tested.has(piece)) withTests.add(piece.path);
   }
   const affected = [...files.values()]
-    .filter(({ path }) => !paths.has(path) && !isAmongTests(path))
+    .filter(({ path, from }) => !paths.has(path) && !isAmongTests(path) && codeOf(path) !== from)
     .map(({ path, piece, ...way }) => ({
       ...way,
       path,

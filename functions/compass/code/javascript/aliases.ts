@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { folderOf, foldersAbove, inside, type Tree } from '../files.ts';
+import { folderOf, inside, type Tree } from '../files.ts';
 import { jsonAt, type Packages, pathFrom } from './packages.ts';
 
 const configSchema = z.object({
@@ -20,7 +20,7 @@ interface Aliases {
 
 /** What the nearest tsconfig.json or jsconfig.json makes of a specifier. */
 export function aliasesIn(tree: Tree, packages: Packages) {
-  const known = new Map<string, Aliases>();
+  const [known, byFolder] = [new Map<string, Aliases>(), new Map<string, Aliases>()];
   const fileAt = (path: string | undefined) =>
     path === undefined
       ? undefined
@@ -55,11 +55,20 @@ export function aliasesIn(tree: Tree, packages: Packages) {
     return aliases;
   }
 
+  function nearest(folder: string): Aliases {
+    const aliases =
+      byFolder.get(folder) ??
+      ['tsconfig.json', 'jsconfig.json']
+        .map((name) => inside(folder, name))
+        .map((file) => read(tree.has(file) ? file : undefined))
+        .find((one) => one.paths || one.baseUrl !== undefined) ??
+      (folder ? nearest(folderOf(folder)) : {});
+    byFolder.set(folder, aliases);
+    return aliases;
+  }
+
   return (specifier: string, by: string): { mapped: string[]; underBase?: string } => {
-    const configs = foldersAbove(by).flatMap((folder) =>
-      ['tsconfig.json', 'jsconfig.json'].map((name) => inside(folder, name)).filter((file) => tree.has(file)),
-    );
-    const { baseUrl, paths } = configs.map(read).find((one) => one.paths || one.baseUrl !== undefined) ?? {};
+    const { baseUrl, paths } = nearest(folderOf(by));
     const matches = (paths?.patterns ?? []).flatMap(([pattern, targets]) => {
       const [start = '', end] = pattern.split('*');
       const fits =
