@@ -27,7 +27,7 @@ export const testClues: Clue[] = [
     [/^\s*(?:\d+\) )?(?:Failure|Error):$/, { ...paragraph, next: /#test|#\w+:$|\.rb:\d/ }],
     [/^\d+\) [\w\\]+::\w/, { until: /^(?:\d+\) |--$|FAILURES!|ERRORS!)/ }],
     // Mocha, RSpec, ExUnit, Jasmine, Playwright, Hspec, JUnit, NUnit
-    [/^\s*\d+\) \S/, { next: complaint, more: /^(?:[\w.]+(?:Error|Exception)|Message:|Stack:)/, lead: /^\s*\S+\.hs:\d/ }],
+    [/^\s*\d+\) \S/, { next: complaint, more: /^(?:[\w.]+(?:Error|Exception)|Message:|Stack:| +['"])/, lead: /^\s*\S+\.hs:\d/ }],
     // Go, Rust, sanitizers
     [/^\s*--- FAIL: /, { lead: /^\s+(?:\w+\.go:\d+:|\s{4}\S)/ }],
     [/^---- .+ stdout ----$/, { until: /^(?:---- |failures:)/ }],

@@ -95,7 +95,7 @@ export async function mapOf(tree: Tree, extent: Extent = 'whole', deleted: strin
 
   /** Something to run, and not a helper that tests import. */
   const isTest = (path: string) =>
-    modules.has(path) &&
+    isSource(path) &&
     (isNamedAsTest(path) ||
       (isAmongTests(path) &&
         !isPython(path) &&

@@ -2,7 +2,7 @@ import { sha256 } from '../../../shared/blobs/blobs.ts';
 import type { Atlas } from '../code/atlas.ts';
 import { fileNameOf, isAmongTests, isAside } from '../code/files.ts';
 import { closure, piecesOf } from '../code/links.ts';
-import { type Comment, isCode, isNamed, type Module, type Piece } from '../code/module.ts';
+import { type Comment, exportKey, isCode, isNamed, type Module, type Piece, WHOLE } from '../code/module.ts';
 import { nameOf } from '../notes/words.ts';
 
 /** As for a change of low risk. */
@@ -67,6 +67,10 @@ function reachOf({ usersOf }: Atlas, piece: Piece): number | undefined {
   return files.size > MAX_REACH ? undefined : files.size;
 }
 
+/** One that is exported under another name would be hard to talk about. */
+const isExportOf = (piece: Piece, { name, path }: Piece) =>
+  path === piece.path && [nameOf(piece), 'default', WHOLE].map(exportKey).includes(name);
+
 /** Every small, safe thing to do, in no order. */
 export function firstTasksIn(atlas: Atlas): FirstTask[] {
   const { modules, entries, linksOf, usersOf, isTest, tree } = atlas;
@@ -94,12 +98,18 @@ export function firstTasksIn(atlas: Atlas): FirstTask[] {
       /@generated|do not edit|auto-?generated/i.test(top)
     )
       continue;
+    const deprecated = new Set(
+      module.comments.flatMap(({ line, text }) =>
+        text.includes('@deprecated') ? [line + text.split('\n').length] : [],
+      ),
+    );
     for (const { piece, todo } of todosIn(module)) add('todo', piece, todo);
     for (const piece of module.pieces.values()) {
       const isPublic =
         isNamed(piece) &&
         !piece.name.startsWith('_') &&
-        usersOf(piece).some(({ kind, path }) => kind === 'export' && path === piece.path);
+        !deprecated.has(piece.line) &&
+        usersOf(piece).some((user) => isExportOf(piece, user));
       if (!isPublic || (piece.kind !== 'function' && piece.kind !== 'class')) continue;
       const doesSomething = piece.kind === 'function' || linksOf(piece).some(({ how }) => how === 'has');
       if (doesSomething && !tested.has(piece) && !inTests.has(nameOf(piece))) add('test', piece);

@@ -135,7 +135,14 @@ async function explain(conflict: Conflict, { ours, theirs }: Merging): Promise<M
           md`This is a lock file, so don't merge it by hand. Once its manifest is settled, take their version and let ${code(command)} add your changes back.`,
         ]
       : [
-          ...hunks.slice(0, MAX_HUNKS).map((hunk) => explainHunk(conflict, hunk, other, cites)),
+          ...hunks
+            .slice(0, MAX_HUNKS)
+            .map((hunk, at) =>
+              paragraphs(
+                hunks.length > 1 && md`**Place ${at + 1} of ${hunks.length}**`,
+                explainHunk(conflict, hunk, other, cites),
+              ),
+            ),
           rest > 0 && md`Git will mark ${count(rest, 'more place')} in this file.`,
         ]),
   );

@@ -47,6 +47,7 @@ export async function resolve(folder: string, invocation: Invocation): Promise<O
         root,
         'log',
         '--no-show-signature',
+        '--no-merges',
         '-3',
         '--format=%H %s',
         `${start}..${commit}`,

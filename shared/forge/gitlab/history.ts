@@ -22,7 +22,11 @@ const revisionSchema = z
     }),
   );
 const comparisonSchema = z.object({ diffs: z.array(revisionSchema), compare_timeout: z.boolean().nullish() });
-const commitSchema = z.object({ id: z.string(), title: z.string() });
+const commitSchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  parent_ids: z.array(z.string()).nullish(),
+});
 
 export function gitlabHistory(
   api: Client,
@@ -64,14 +68,15 @@ export function gitlabHistory(
       const commits = await api.Commits.all(await id(), {
         refName: `${from}..${to}`,
         path,
-        perPage: 3,
+        perPage: 10,
         maxPages: 1,
       });
       const start = await address();
       return commitSchema
         .array()
         .parse(commits)
-        .map((commit) => ({ ...commit, url: `${start}/-/commit/${commit.id}` }));
+        .filter(({ parent_ids }) => (parent_ids?.length ?? 1) <= 1)
+        .map(({ id, title }) => ({ id, title, url: `${start}/-/commit/${id}` }));
     },
 
     async permalinks(commit) {

@@ -32,6 +32,10 @@ test.each([
   expect(named(await tasksIn({ 'a.js': `function a() {\n  ${line}\n}\n` }))).toEqual([]);
 });
 
+test('passes over code that is deprecated', async () => {
+  expect(await tasksIn({ 'a.js': '/**\n * @deprecated\n */\nexport function a() {}\n' })).toEqual([]);
+});
+
 test('passes over code that five files depend on', async () => {
   const dependents = (count) =>
     Object.fromEntries(

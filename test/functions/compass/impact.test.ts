@@ -211,6 +211,10 @@ test('lists the tests that a JSON file reaches through a workspace', async () =>
   ]);
 });
 
+test('a file that is no code is no test, whatever its name', async () => {
+  expect((await impact({}, { 'tests.yaml': '', 'test/data.json': '' })).tests).toEqual([]);
+});
+
 test('a test that takes a namespace tests only what it names', async () => {
   const files = {
     'lib.ts': two,
