@@ -12,6 +12,7 @@ export interface Finding {
   message: string;
 }
 
+export const NOT_UTF8 = 'is not UTF-8; save it as UTF-8';
 export const COLON_IN_SENTENCE = 'in YAML, a sentence that holds ": " needs single quotes around it';
 
 /** Input or usage that a user must correct. The message says how, and no retry will help. */

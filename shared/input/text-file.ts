@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { BadInput, hasCode, messageOf } from './problem.ts';
+import { BadInput, hasCode, messageOf, NOT_UTF8 } from './problem.ts';
 
 const MAX_BYTES = 1024 * 1024;
 
@@ -10,8 +10,7 @@ export function readTextFile(path: string): string {
     return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
   } catch (error) {
     if (hasCode(error, 'ENOENT')) throw new BadInput('no such file');
-    if (hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA'))
-      throw new BadInput('is not UTF-8; save it as UTF-8');
+    if (hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA')) throw new BadInput(NOT_UTF8);
     throw new BadInput(messageOf(error));
   }
 }

@@ -152,6 +152,9 @@ describe('run, replay and verify', () => {
       previous: second.json.hash,
       plans: [{ verdict: 'held' }],
     });
+    expect((await proof(other, 'status --json')).json.projects).toMatchObject([
+      { id: 'library/rooms', proven: 1 },
+    ]);
     expect((await proof(other, 'retire plans/holds.yml')).status).toBe(0);
     expect(await proof(other, 'replay --json')).toMatchObject({ status: 0, json: { plans: [] } });
   });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { validate } from '../../functions/validate/validate.ts';
 import { readConfig } from '../../shared/config/read-config.ts';
 import { closedBy } from '../../shared/forge/gitlab/references.ts';
 import { validatePlan } from '../../shared/plan/review-plan.ts';
@@ -193,5 +194,13 @@ test('in expected JSON, an unquoted commit or code is text, and a number is a nu
     f: 1.1,
     g: 0,
     h: true,
+  });
+});
+
+test('a plan that is sent in another encoding is refused, and not read with its accents lost', async () => {
+  const body = Buffer.from('- See "Café"', 'latin1');
+  expect(await validate()[0].handle({ url: new URL('http://function/'), headers: {}, body })).toMatchObject({
+    status: 422,
+    body: expect.stringContaining('save it as UTF-8'),
   });
 });

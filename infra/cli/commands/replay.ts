@@ -9,7 +9,7 @@ export default async function replay(invocation: Invocation): Promise<Outcome> {
   return localRoll(invocation, config, projectOf(config, invocation), async ({ store, paths, project }) => {
     const jobs = await lightTable(store, project.id);
     if (jobs.length === 0)
-      say(`No plan has held in ${paths.root} yet, so there is nothing to replay. Start with proof run.`);
+      say(`The light table of ${paths.root} is empty. A plan joins it when it holds in proof run.`);
     return jobs;
   });
 }

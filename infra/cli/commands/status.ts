@@ -3,7 +3,7 @@ import { type Config, type Project, projectNamed } from '../../../shared/config/
 import { BadInput, messageOf } from '../../../shared/input/problem.ts';
 import { type StoredStatus, storedStatus } from '../../../shared/overview/status.ts';
 import { connectCloudRun } from '../../../shared/traffic/connect.ts';
-import { homeToRead, projectsIn } from '../history.ts';
+import { historyOf, homeToRead, projectsIn } from '../history.ts';
 import type { Invocation } from '../options.ts';
 import { configOf, DEFAULT_HOME, projectsMeant } from '../project.ts';
 import { type Status, statusLines } from '../status-report.ts';
@@ -33,7 +33,14 @@ async function fromHome(config: Config | undefined, invocation: Invocation): Pro
   const home = homeToRead(invocation);
   return Promise.all(
     config
-      ? projectsMeant(config, invocation).map(({ id, time_zone }) => storedStatus(home, id, time_zone))
+      ? projectsMeant(config, invocation).map(async ({ id, time_zone }) => ({
+          ...(await storedStatus(
+            home,
+            await historyOf(home, config, { ...invocation, project: id }),
+            time_zone,
+          )),
+          id,
+        }))
       : (await projectsIn(home, invocation)).map((id) => storedStatus(home, id, undefined)),
   );
 }
