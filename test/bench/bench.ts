@@ -18,5 +18,5 @@ const settings = { ...values, counts: values.checks.split(',').map(Number), roun
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.versions.node}`);
 for (const part of positionals.length > 0
   ? positionals
-  : ['commands', 'cold-start', 'readmes', 'board', 'pixels', 'memory', 'replay'])
+  : ['commands', 'contributors', 'functions', 'cold-start', 'board', 'pixels', 'memory', 'replay'])
   await (await import(`./${part}.ts`)).default(settings);

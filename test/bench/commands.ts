@@ -1,106 +1,151 @@
 import { spawn } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { setScene } from '../../infra/demo/scene.ts';
+import { openHome } from '../../infra/local/home.ts';
+import { listen } from '../../infra/local/listen.ts';
 import { repositoryIn } from '../support/git.ts';
+import { fillHome } from '../support/large-home.ts';
 import { freePort } from '../support/ports.ts';
-import { header, median, PROOF, row, scratch, timed } from './measure.ts';
+import {
+  commandHeader,
+  commandRow,
+  duration,
+  folderOf,
+  median,
+  PROOF,
+  planFolder,
+  row,
+  scratch,
+} from './measure.ts';
+import { lightSite } from './sites.ts';
 
-const ms = (seconds) => `${Math.round(seconds * 1000)} ms`;
+const times = (count, make) => Array.from({ length: count }, (_, number) => make(number));
 
-/** Medians of Node commands, run turn about. */
-async function medians(rounds, cwd, ...commands) {
-  const times = commands.map(() => []);
-  for (let round = 0; round < rounds; round++)
-    for (const [index, args] of commands.entries()) times[index].push((await timed(args, { cwd })).seconds);
-  return times.map(median);
-}
-
-async function validateRows() {
-  const folder = scratch();
+async function validating() {
   const steps = [
     { do: 'goto', path: '/rooms' },
     { do: 'click', target: { role: 'button', name: 'Book' } },
     { do: 'expect_text', text: 'Booked' },
   ];
-  const files = {
-    'plan.json': JSON.stringify({
-      checks: [{ criterion: 'Booking works', time_zone: 'Asia/Kolkata', steps }],
-    }),
-    'issue.md':
-      '## Acceptance criteria\n- Booking works\n  - Open /rooms\n  - Click "Book"\n  - See "Booked"',
+  const issue =
+    '## Acceptance criteria\n- Booking works\n  - Open /rooms\n  - Click "Book"\n  - See "Booked"';
+  const issues = times(1000, (number) => `${number}.md`);
+  const cwd = folderOf({
+    'plan.json': JSON.stringify(steps),
     'largest.json': JSON.stringify({
       checks: Array(50).fill({ criterion: 'Booking works', steps: Array(33).fill(steps).flat() }),
     }),
-  };
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
-  const [bare, ...times] = await medians(
-    21,
-    folder,
-    ['-e', '0'],
-    ...Object.keys(files).map((name) => [PROOF, 'validate', name]),
-  );
-  row('`node -e 0`', ms(bare));
-  for (const [index, name] of Object.keys(files).entries())
-    row(`\`proof validate ${name}\``, `${ms(times[index])}, ${(times[index] / bare).toFixed(1)}x`);
-}
-
-async function guardRow() {
-  const paths = Array.from({ length: 3000 }, (_, number) => `src/part-${number % 50}/file-${number}.ts`);
-  const filled = (word) => Object.fromEntries(paths.map((path) => [path, `${word} ${path}\n`.repeat(20)]));
-  const { folder, commit } = repositoryIn(scratch(), filled('before'));
-  commit(filled('after'));
-  const times = [];
-  for (let round = 0; round < 11; round++)
-    times.push((await timed([PROOF, 'guard', '--base', 'main'], { cwd: folder }, 1)).seconds);
-  row('`proof guard`, 3,000 changed files', ms(median(times)));
-}
-
-/** Fifty new events a second at `proof serve`, from its first roll's start until the last issue is told. */
-async function webhookRow() {
-  const [scene, folder, port] = [await setScene(), scratch(), await freePort()];
-  const { gitlab, issues } = scene;
-  writeFileSync(join(folder, 'proof.yml'), JSON.stringify(scene.config));
-  const server = spawn(process.execPath, [PROOF, 'serve', '--port', port, '--board-port', 0], {
-    cwd: folder,
-    env: { ...process.env, ...scene.secrets, ...scene.google.environment },
-    stdio: 'ignore',
+    ...Object.fromEntries(issues.map((name) => [name, issue])),
   });
-  const url = `http://127.0.0.1:${port}/webhook`;
-  while (!(await fetch(url).catch(() => false))) await setTimeout(100);
+  await commandRow('one plan', 'validate plan.json', { cwd });
+  await commandRow('the largest plan', 'validate largest.json', { cwd });
+  await commandRow('1,000 issues', `validate ${issues.join(' ')}`, { cwd });
+}
 
-  scene.hookUp(url);
-  for (let count = 0; count < 30; count++) {
-    issues.push(gitlab.openIssue(issues[0].title, issues[0].description));
-    gitlab.merge({ title: `Closes #${issues.at(-1).iid}` });
+async function browsing() {
+  const site = await lightSite('server-rendered', 0);
+  for (const count of [1, 50]) {
+    const [cwd, label] = [
+      planFolder(times(count, site.stepsOf)),
+      count === 1 ? 'one check' : `${count} checks`,
+    ];
+    const rounds = count === 1 ? 5 : 1;
+    await commandRow(label, `run plans --url ${site.url}`, { cwd, rounds });
+    await commandRow(label, `replay --url ${site.url}`, { cwd, rounds });
+    await commandRow(`those rolls of ${label}`, 'verify', { cwd });
   }
-  const deploy = await scene.ship();
-  await gitlab.send(deploy);
-  const answers = [];
-  while (gitlab.botNotes(issues.at(-1)).length === 0) {
-    const start = performance.now();
-    answers.push(
-      gitlab
-        .send({ ...deploy, deployment_id: 10_000 + answers.length })
-        .then(() => (performance.now() - start) / 1000),
+  const rows = times(2000, (number) => `<tr><td>Room ${number}<td><a href="/${number}">Book ${number}</a>`);
+  const long = await listen((_, response) => response.end(`<!doctype html><table>${rows.join('')}</table>`));
+  await commandRow('a small page', `outline ${site.url}/shelves/1`, { cwd: scratch(), shows: 'link' });
+  await commandRow('a table of 2,000 rows', `outline ${long.url}`, {
+    cwd: scratch(),
+    shows: 'Book 1',
+    rounds: 3,
+  });
+  await Promise.all([site.close(), long.close()]);
+}
+
+async function reading() {
+  for (const [plans, rolls] of [
+    [3, 3],
+    [2000, 10_000],
+  ]) {
+    const [cwd, label] = [
+      scratch(),
+      `${plans.toLocaleString('en')} plans, ${rolls.toLocaleString('en')} rolls`,
+    ];
+    await fillHome(openHome(join(cwd, '.proof')), { plans, rolls });
+    await commandRow(label, 'status', { cwd, shows: 'library/rooms' });
+    await commandRow(label, 'verify', { cwd, shows: 'nothing is changed', rounds: 3 });
+  }
+}
+
+async function guarding() {
+  for (const count of [1, 3000]) {
+    const paths = times(count, (number) => `src/part-${number % 50}/file-${number}.ts`);
+    const filled = (word) => Object.fromEntries(paths.map((path) => [path, `${word} ${path}\n`.repeat(20)]));
+    const { folder: cwd, commit } = repositoryIn(scratch(), filled('before'));
+    commit(filled('after'));
+    const label = count === 1 ? 'one file' : '3,000 files';
+    await commandRow(label, 'guard --base main', { cwd, status: count === 1 ? 0 : 1 });
+  }
+}
+
+/** For a command that stays up. `start` resolves at its first answer, to the way to stop it. */
+async function serverRow(command, label, start) {
+  const [taken, env] = [[], { ...process.env, XDG_CACHE_HOME: scratch() }];
+  for (let round = 0; round <= 5; round++) {
+    const began = performance.now();
+    const stop = await start(env);
+    taken.push((performance.now() - began) / 1000);
+    await stop();
+  }
+  row(`\`${command}\``, label, duration(taken[0]), duration(median(taken.slice(1))), '');
+}
+
+async function serving() {
+  const scene = await setScene();
+  await scene.deploy();
+  const cwd = folderOf({ 'proof.yml': JSON.stringify({ ...scene.config, model: undefined }) });
+  const settings = { ...scene.secrets, ...scene.google.environment };
+  const empty = scratch();
+  const before = () => rmSync(join(empty, 'proof.yml'), { force: true });
+  await commandRow('an empty folder', `init --project a/b --url ${scene.run.url}`, { cwd: empty, before });
+  await commandRow("the demo's project", 'doctor', { cwd, env: settings, shows: 'Cloud Run' });
+
+  for (const [command, ...more] of [['serve', '--board-port', 0], ['board']])
+    await serverRow(command, 'to its first answer', async (env) => {
+      const port = await freePort();
+      const options = { cwd, env: { ...env, ...settings }, stdio: 'ignore' };
+      const server = spawn(process.execPath, [PROOF, command, '--port', port, ...more], options);
+      while (!(await fetch(`http://127.0.0.1:${port}`).catch(() => false))) await setTimeout(5);
+      return () => server.kill() && once(server, 'exit');
+    });
+  await serverRow('mcp', 'to its list of tools', async (env) => {
+    const client = new Client({ name: 'bench', version: '1' });
+    await client.connect(
+      new StdioClientTransport({
+        command: process.execPath,
+        args: [PROOF, 'mcp'],
+        cwd,
+        env,
+        stderr: 'ignore',
+      }),
     );
-    await setTimeout(20);
-  }
-  const times = (await Promise.all(answers)).sort((a, b) => a - b);
-  row(
-    `The webhook during a roll (${times.length} events)`,
-    `${ms(median(times))}; p99 ${ms(times[Math.floor(times.length * 0.99)])}; slowest ${ms(times.at(-1))}`,
-  );
-  server.kill();
+    await client.listTools();
+    return () => client.close();
+  });
   await scene.close();
 }
 
-export default async function commandsBench({ rounds }) {
-  header('What', 'Median');
-  await validateRows();
-  await guardRow();
-  const [demo] = await medians(rounds, scratch(), [PROOF, 'demo', '--once']);
-  row('`proof demo --once`', `${demo.toFixed(1)} s`);
-  await webhookRow();
+/** Every command but those for contributors. */
+export default async function commandsBench() {
+  commandHeader();
+  for (const part of [validating, browsing, reading, guarding, serving]) await part();
+  await commandRow('the whole loop', 'demo --once', { cwd: scratch(), rounds: 1 });
 }

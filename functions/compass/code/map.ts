@@ -3,7 +3,7 @@ import { isAmongTests, isNamedAsTest, isPython, isSource, type Tree } from './fi
 import { addImplied } from './implied.ts';
 import { javaScriptLocator } from './javascript/locate.ts';
 import { packagesIn } from './javascript/packages.ts';
-import type { Location } from './location.ts';
+import type { Location, Target } from './location.ts';
 import { EFFECTS, EVERY, exportKey, type Import, type Module, opaqueModule } from './module.ts';
 import { pythonLocator } from './python/locate.ts';
 import { readImports, readModule } from './read.ts';
@@ -30,12 +30,12 @@ export async function mapOf(tree: Tree, extent: Extent = 'whole', deleted: strin
   const findable: Tree = new Map([...deleted.map((path) => [path, undefined] as const), ...tree]);
   const packages = packagesIn(findable);
   const [javaScript, python] = [javaScriptLocator(findable, packages), pythonLocator(findable)];
-  const located = new Map<string, Map<string, Location>>();
+  const located = new Map<string, Location>();
 
   function locate(specifier: string, by: string): Location {
-    const known = located.get(by) ?? new Map<string, Location>();
-    const location = known.get(specifier) ?? (isPython(by) ? python : javaScript.locate)(specifier, by);
-    located.set(by, known.set(specifier, location));
+    const key = `${by}\0${specifier}`;
+    const location = located.get(key) ?? (isPython(by) ? python : javaScript.locate)(specifier, by);
+    located.set(key, location);
     return location;
   }
 
@@ -63,10 +63,7 @@ export async function mapOf(tree: Tree, extent: Extent = 'whole', deleted: strin
   await readEach([...tree.keys()].filter(isSource), extent);
 
   /** The file and the name in it. `from a import b` may mean the module `a.b`. */
-  function targetOf(
-    { specifier, name }: Import,
-    by: string,
-  ): { path: string; name: string } | Exclude<Location, object> {
+  function findTarget({ specifier, name }: Import, by: string): Target {
     const location = locate(specifier, by);
     if (isPython(by) && name !== EVERY && name !== EFFECTS) {
       const holder =
@@ -75,6 +72,11 @@ export async function mapOf(tree: Tree, extent: Extent = 'whole', deleted: strin
       if (typeof inner === 'object' && !holder?.pieces.has(exportKey(name))) return { ...inner, name: EVERY };
     }
     return typeof location === 'object' ? { ...location, name } : location;
+  }
+
+  function targetOf(one: Import, by: string): Target {
+    one.target ??= findTarget(one, by);
+    return one.target;
   }
 
   const importers = new Map<string, Set<string>>();

@@ -1,3 +1,5 @@
+import type { Target } from './location.ts';
+
 /** What runs when a file is loaded, and what runs only when it is the program. */
 export const TOP_LEVEL = '(top level)';
 export const MAIN = '(main)';
@@ -20,6 +22,8 @@ export interface Import {
   specifier: string;
   name: string;
   line: number;
+  /** Kept once it is worked out. */
+  target?: Target;
 }
 
 const codeKinds = ['function', 'class', 'method', 'value', 'type', 'code'] as const;

@@ -19,11 +19,22 @@ const mayImport = {
   ),
 };
 
+/** Drops the uses that can lead nowhere, which are most of them. A call of a method stays, as some class may have it. */
+function withoutGlobals(module: Module): Module {
+  const rootOf = (name: string) => name.split('.', 1)[0];
+  const roots = new Set([...module.pieces.keys()].map(rootOf));
+  for (const piece of module.pieces.values())
+    piece.uses = piece.uses.filter(
+      ({ name, called }) => roots.has(rootOf(name)) || (called && name.includes('.')),
+    );
+  return module;
+}
+
 /** Undefined if it can't be parsed, or nests too deep to follow. */
 export function readModule(path: string, text: string | undefined, strictly = false): Module | undefined {
   if (text === undefined || !isSource(path)) return undefined;
   try {
-    return isPython(path) ? readPython(path, text, strictly) : readJavaScript(path, text);
+    return withoutGlobals(isPython(path) ? readPython(path, text, strictly) : readJavaScript(path, text));
   } catch {
     return undefined;
   }

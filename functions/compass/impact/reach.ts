@@ -2,8 +2,9 @@ import { closure, linksIn, piecesOf, usersIn } from '../code/links.ts';
 import type { CodeMap } from '../code/map.ts';
 import { EVERY, isCode, type Piece } from '../code/module.ts';
 
-/** A change that is still spreading after this many rounds is a wide one, and all that it may reach is read at once. */
+/** A change that is still spreading past either of these is a wide one, and all that it may reach is read at once. */
 const CAREFUL_ROUNDS = 6;
+const CAREFUL_FILES = 100;
 
 export interface Way {
   path: string;
@@ -73,7 +74,7 @@ export async function reachOf(map: CodeMap, changed: Piece[]) {
 
   let found = trace(map, changed, possible);
   for (let round = 0; ; round++) {
-    const reached = round < CAREFUL_ROUNDS ? found.paths : possible;
+    const reached = round < CAREFUL_ROUNDS && found.paths.size < CAREFUL_FILES ? found.paths : possible;
     const next = unread()
       .filter((path) => !isTest(path) || importers.has(path))
       .filter((path) => reached.has(path) || importsFrom(path, reached));
