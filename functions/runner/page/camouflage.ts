@@ -8,7 +8,7 @@ export function camouflage(sight: Sight) {
   const ALIKE = 4;
   const CLEAR = 'rgba(0, 0, 0, 0)';
   const backdrops = new Map<Element, { element: Element; colour: string } | undefined>();
-  let boxes: [Element, DOMRect][] | undefined;
+  const boxes = new Map<Element, DOMRect>();
 
   const mayBeDark = (scheme: string) =>
     scheme.includes('dark') || document.querySelector('meta[name=color-scheme][content*=dark]') !== null;
@@ -76,19 +76,18 @@ export function camouflage(sight: Sight) {
       );
     };
     if (line.slice(0, line.indexOf(backdrop.element) + 1).some(isAltered)) return false;
-    boxes ??= sight.descendantsOf(document.documentElement).map((one) => [one, sight.boxOf(one)]);
-    return !boxes.some(
-      ([other, itsBox]) =>
-        overlaps(itsBox) &&
-        !line.includes(other) &&
-        (paints(other) || hasOrnament(other)) &&
-        sight.ancestorsOf(other).includes(backdrop.element),
-    );
+    const hasPainter = (other: Element): boolean => {
+      const itsBox = boxes.get(other) ?? sight.boxOf(other);
+      boxes.set(other, itsBox);
+      if (overlaps(itsBox) && !line.includes(other) && (paints(other) || hasOrnament(other))) return true;
+      return [...sight.childrenOf(other)].some((child) => child instanceof Element && hasPainter(child));
+    };
+    return !hasPainter(backdrop.element);
   }
 
   function lookAfresh(): void {
     backdrops.clear();
-    boxes = undefined;
+    boxes.clear();
   }
 
   return { blendsIn, lookAfresh };

@@ -35,20 +35,21 @@ export function cropping(parentOf: (element: Element) => Element | null) {
   function measured(element: Element): Opening {
     const style = getComputedStyle(element);
     const around = openingAround(element, style);
+    if (style.overflow === 'visible' || /^(contents|inline)$/.test(style.display)) return around;
     const { overflowX, overflowY } = style;
-    if ((overflowX === 'visible' && overflowY === 'visible') || /^(contents|inline)$/.test(style.display))
-      return around;
     const cuts = (overflow: string) => overflow === 'hidden' || overflow === 'clip';
     // A dialog stops the page from scrolling down only for as long as it is open.
     if (element === document.body || element === document.documentElement)
       return cuts(overflowX) ? { x: [0, innerWidth], y: endless } : around;
 
     // A script that draws its own scroll bar moves the box as the wheel turns.
-    const scripted = !element.dispatchEvent(new Event('proof:wheel', { composed: true, cancelable: true }));
+    const isScripted = () =>
+      (element.scrollHeight > element.clientHeight || element.scrollWidth > element.clientWidth) &&
+      !element.dispatchEvent(new Event('proof:wheel', { composed: true, cancelable: true }));
     const along = (overflow: string, outer: Opening['x'], start: number, end: number): Opening['x'] => {
       if (overflow === 'visible') return outer;
       const [from, to] = [Math.max(outer[0], start), Math.min(outer[1], end)];
-      return from < to && (scripted || !cuts(overflow)) ? endless : [from, to];
+      return from < to && (!cuts(overflow) || isScripted()) ? endless : [from, to];
     };
     const { left, right, top, bottom } = element.getBoundingClientRect();
     return { x: along(overflowX, around.x, left, right), y: along(overflowY, around.y, top, bottom) };

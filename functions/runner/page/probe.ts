@@ -97,8 +97,7 @@ function assemble(make: typeof factories) {
       // The text that is returned stays whole, since half a secret would not be redacted.
       const inSight = isThere ? reading.withoutCutWords(passage) : '';
       const holder =
-        shows(reading.clean(inSight)) &&
-        passage.spans.find(({ start, end }) => shows(reading.clean(inSight.slice(start, end))));
+        isThere && passage.spans.find(({ start, end }) => shows(reading.clean(inSight.slice(start, end))));
       const frames = passage.spans.filter(
         (span) => finding.isFrame(span.element) && sight.isVisible(span.element),
       );
