@@ -62,7 +62,7 @@ export function readYaml(written: string, { typedKeys, firstLine = 1 }: Options)
       // Unquoted, [[name]] is a list in a list to YAML.
       listAsText({ range }) {
         const typed = range ? source.slice(range[0], range[1]) : '';
-        return /^\[\[[a-z_][\w.+-]*\]\]$/i.test(typed) ? typed : undefined;
+        return /^\[\[(?!(?:true|false|null)\])[a-z_][\w.+-]*\]\]$/i.test(typed) ? typed : undefined;
       },
     });
     const offsetOf = offsetsIn(document.contents);

@@ -69,8 +69,13 @@ export function linesOf(description: string, firstLine = 1, rereadings = 0): Lin
         for (const line of codeLines(token, blank, rereadings)) lines.push(line);
         break;
       case 'html_block':
+        // Several items may share one line of HTML.
         for (const line of htmlLines(token.content, number, rereadings))
-          lines.push({ ...line, depth: line.depth + depth });
+          lines.push({
+            ...line,
+            depth: line.depth + depth,
+            number: Math.min(line.number, firstLine + (token.map?.[1] ?? 1) - 1),
+          });
         break;
       case 'inline':
         if (row) row.cells?.push(rendered(token.content).text);

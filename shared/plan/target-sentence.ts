@@ -57,7 +57,8 @@ export function* readTarget(tokens: Token[], start: number, depth = 1): Generato
 
 function* readHead(tokens: Token[], at: number): Generator<[Target, number]> {
   const [first, second, third] = tokens.slice(at, at + 3);
-  const roleOf = (token?: Token) => roles.find((role) => role === keyword(token));
+  const among = <Word>(words: readonly Word[], word: string | undefined) => words.find((one) => one === word);
+  const roleOf = (token?: Token) => among(roles, keyword(token));
   const isControl = (token?: Token) => ['control', 'field'].includes(keyword(token) ?? '');
 
   if (first?.quoted) {
@@ -68,7 +69,7 @@ function* readHead(tokens: Token[], at: number): Generator<[Target, number]> {
     return;
   }
   const role = roleOf(first);
-  const locator = locators.find((key) => key === keyword(first));
+  const locator = among(locators, keyword(first));
   if (role) yield second?.quoted ? [{ role, name: second.text }, at + 2] : [{ role }, at + 1];
   if (locator && second?.quoted) yield [{ [locator]: second.text }, at + 2];
   if (isControl(first) && second?.quoted) yield [{ name: second.text }, at + 2];

@@ -35,7 +35,7 @@ describe('whatever is written', () => {
           expect(message).toMatch(/^\S/);
         }
       }),
-      { seed: 11, numRuns: 600 },
+      { seed: 11, numRuns: 600, examples: [['<summary><li><li>```proof\n']] },
     );
   });
 
@@ -60,7 +60,7 @@ describe('whatever is written', () => {
           expect(readYaml(source, { typedKeys: ['json'] }).data).toEqual(parse(source));
         },
       ),
-      { seed: 11, numRuns: 200 },
+      { seed: 11, numRuns: 200, examples: [[[[false]], JSON.stringify]] },
     );
   });
 
