@@ -37,12 +37,16 @@ export async function changeNotice(
   );
 }
 
+function recordTold(office: Office, issue: number, told: Told): Promise<Notice> {
+  return changeNotice(office, issue, { told, telling: undefined, inIncident: undefined });
+}
+
 /** Finds out whether a note that we set out to write, before a crash, did arrive. */
 export async function reconciled(office: Office, notice: Notice | undefined): Promise<Notice | undefined> {
   if (!notice?.telling) return notice;
   const { onlyWords: _, ...told } = notice.telling;
   const arrived = await markedNote(office.forge, issueThread(notice.issue), told.about);
-  return arrived ? changeNotice(office, notice.issue, { told, telling: undefined }) : notice;
+  return arrived ? recordTold(office, notice.issue, told) : notice;
 }
 
 interface Message {
@@ -64,6 +68,6 @@ export async function tell(
   if (!onlyWords) await forge.changeIssue(issue, change);
   await renew();
   await forge.addNote(issueThread(issue), paragraphs(note, marker(told.about)), { membersOnly });
-  await changeNotice(office, issue, { told, telling: undefined, inIncident: undefined });
+  await recordTold(office, issue, told);
   log('INFO', 'Issue told', { issue, verdict: told.verdict, state: change.state });
 }

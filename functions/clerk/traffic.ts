@@ -5,7 +5,7 @@ import { issueThread, mergeRequestThread, type Thread } from '../../shared/forge
 import { messageOf } from '../../shared/input/problem.ts';
 import { savedPlans } from '../../shared/issue/records.ts';
 import { code, commitCode, md, paragraphs } from '../../shared/note/markdown.ts';
-import { ensureNote } from '../../shared/note/marked.ts';
+import { ensureNote, markedNote } from '../../shared/note/marked.ts';
 import { sheetLink } from '../../shared/note/sheet-link.ts';
 import { standings } from '../../shared/roll/records.ts';
 import { withResult } from '../../shared/roll/roll.ts';
@@ -165,8 +165,10 @@ async function tellPending(office: Office, { id, from, undone }: Rollback): Prom
   for (const issue of undone) {
     const saved = await table(store, savedPlans).get(project.id, issue);
     const standing = saved && (await table(store, standings).get(project.id, saved.subject));
-    const notice = await reconciled(office, await table(store, notices).get(project.id, issue));
-    if (!saved || !standing?.undone || notice?.told?.about === about || !(await forge.issue(issue))) continue;
+    await reconciled(office, await table(store, notices).get(project.id, issue));
+    if (!saved || saved.ending || !standing?.undone || !(await forge.issue(issue))) continue;
+    // The notice knows only of the last note, and another may have followed this one.
+    if (await markedNote(forge, issueThread(issue), about)) continue;
     await tell(
       office,
       issue,

@@ -14,10 +14,10 @@ export function concurrencyOf({ replay }: Project): number {
 }
 
 /** Walks one roll's checks: each in its turn, signed in where it asks to be, and confirmed. */
-export function checkWalker({
-  project,
-  runner,
-}: Darkroom): (check: WalkedCheck, cost: Cost) => Promise<Confirmed<Attempt>> {
+export function checkWalker(
+  { project, runner }: Darkroom,
+  onFailure: () => Promise<unknown>,
+): (check: WalkedCheck, cost: Cost) => Promise<Confirmed<Attempt>> {
   const takeTurn = turns(concurrencyOf(project));
   const walk = signedInWalk(runner, project);
   return (check, cost) => {
@@ -25,6 +25,7 @@ export function checkWalker({
       const start = performance.now();
       const attempt = await walk({ check });
       cost.ms += Math.round(performance.now() - start);
+      if (attempt.verdict === 'failed') await onFailure();
       return attempt;
     }
     const accounts = accountsUsed(project, check).filter((name) => !project.accounts[name]?.concurrent);

@@ -25,7 +25,8 @@ import { frameKeeper } from './frames.ts';
 /** Gives each plan of one roll its verdict. With `twice`, a plan that starts to hold must do so again. */
 export function planJudge(darkroom: Darkroom, watch: ReturnType<typeof commitWatch>, twice: boolean) {
   const { project, store, blobs } = darkroom;
-  const walk = checkWalker(darkroom);
+  // Confirming takes a while, in which the site may visit another commit and come back.
+  const walk = checkWalker(darkroom, watch.read);
   const keepFrames = frameKeeper(darkroom);
 
   async function resultOf(check: Check, cost: Cost, baseline: CheckResult | undefined): Promise<CheckResult> {

@@ -1,4 +1,5 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { notices } from '../../functions/clerk/notices.ts';
 import { users } from '../../infra/demo/gitlab/state.ts';
 import { appearances } from '../../shared/roll/history.ts';
 import { table } from '../../shared/store/table.ts';
@@ -129,6 +130,48 @@ test('a deploy whose task an outage outlasted is found by a later sweep', async 
   await fetch(`${hook.url}/sweep`, { method: 'POST' });
   await drain();
   expect(story(issue)).toBe('closed, proof::held, Held');
+});
+
+test('a failure on a commit that production only visited changes no issue', async () => {
+  const { ship, night, production, story } = await startService();
+  const issue = await ship(criteria('A'));
+  const { commit } = production;
+  production.faults.A = 'failed';
+  // It is away for the first attempt, and back before the plan ends.
+  const visits = ['0'.repeat(40), commit];
+  production.onWalk = () => void Object.assign(production, { commit: visits.shift() });
+  await night();
+  expect(story(issue)).toBe('closed, proof::held, Held');
+});
+
+test('an issue that was accepted before it could be told of a rollback is not pending again', async () => {
+  const { gitlab, merge, release, drain, story } = await provenOnCloudRun();
+  const issue = gitlab.openIssue('B', criteria('B'));
+  merge(issue);
+  await release({ bugs: { A: 'failed' } });
+  await gitlab.comment(issue, users.developer, '@proof-bot accept Seen it');
+  const isLate = ({ body }) => /"events":3|"comment"/.test(body);
+  await drain((task) => task.delay === 0 && !isLate(task));
+  await drain(({ body }) => /"comment"|"ending"/.test(body));
+  await drain();
+  expect(story(issue)).toBe('closed, Held, Accepted');
+});
+
+test('a note that is found after a crash takes its issue out of the incident', async () => {
+  const { ship, store, parts, night, production } = await startService();
+  const issue = await ship(criteria('A'));
+  const key = ['library/rooms', issue.iid];
+  await table(store, notices).update(key, (notice) => ({ ...notice, inIncident: true }));
+  const { replace } = parts.store;
+  parts.store.replace = (kind, id, row, version) => {
+    if (kind !== 'notices' || row.body.includes('telling')) return replace(kind, id, row, version);
+    parts.store.replace = replace;
+    throw new Error('Crash');
+  };
+  production.faults.A = 'failed';
+  await night();
+  const { told, inIncident } = await table(store, notices).get(...key);
+  expect([told.verdict, inIncident]).toEqual(['failed', undefined]);
 });
 
 describe('a Cold Start', () => {

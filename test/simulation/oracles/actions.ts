@@ -63,12 +63,15 @@ export function* oneRollback(world, { all, movesBack, wasOrdered, wasPaused, con
       yield `${name} was rolled back to what is not its ancestor`;
   }
 
+  const shifts = world.journal.filter(({ kind, from, to }) => kind === 'their move' || from !== to);
   for (const { text, from, to, isBack, isStale, at } of all('traffic')) {
     if (isStale) yield `it ${text}, though the service had changed since it looked`;
     // A person who moves traffic just where a rollback was about to can't be told from that rollback.
     const intent = all('note').findLast((note) => note.at < at && note.title === 'Rolling back');
     const pin = /go back to .*revision `(.*?)`/.exec(intent?.body)?.[1];
-    if (from !== to && !isBack && from !== pin) yield `it ${text}, which was not its own pin`;
+    const before = shifts.findLast((shift) => shift.at < at);
+    const isOurPin = from === pin || (before?.isBack && before.to === from);
+    if (from !== to && !isBack && !isOurPin) yield `it ${text}, which was not its own pin`;
   }
 
   for (const { body, process } of all('note'))
