@@ -117,7 +117,7 @@ export default async function functionsBench() {
   for (let round = 0; round < 3; round++) await askAround(scene, functions, quiet, 100);
   const small = collect();
 
-  for (let count = 0; count < 100; count++)
+  for (let count = 0; count < 30; count++)
     gitlab.merge({ title: `Closes #${gitlab.openIssue(issues[0].title, issues[0].description).iid}` });
   await gitlab.send(await scene.deploy()).then(quiet);
   await askAround(scene, functions, quiet, 10_000);

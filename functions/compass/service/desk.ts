@@ -68,6 +68,7 @@ export async function answer(
     membersOnly,
   });
   const [project, about] = keyOf(desk, thread, mode);
+  desk.log('INFO', 'Answered', { about });
   await table(desk.store, answers).update([project, about], () => ({ project, about, from }));
 }
 
