@@ -15,7 +15,7 @@ export interface Revision {
 /** A repository's commits, read without a clone. */
 export interface ForgeHistory {
   /** A .tar.gz of one commit, with everything in one folder. */
-  archive(commit: string): Promise<ReadableStream<BufferSource>>;
+  archive(commit: string): Promise<AsyncIterable<Uint8Array>>;
   bytes(commit: string, path: string): Promise<Buffer | undefined>;
   /** Undefined if they share no history. */
   mergeBase(one: string, other: string): Promise<string | undefined>;

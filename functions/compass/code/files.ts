@@ -39,7 +39,7 @@ export function foldersAbove(path: string): string[] {
 }
 
 export const isPython = (path: string) => /\.pyi?$/.test(path);
-export const isJavaScript = (path: string) => /\.([cm]?[jt]s|[jt]sx|vue|svelte)$/.test(path);
+const isJavaScript = (path: string) => /\.([cm]?[jt]s|[jt]sx|vue|svelte)$/.test(path);
 export const isInstalled = (path: string) =>
   /(^|\/)(node_modules|bower_components|site-packages|\.venv|\.yarn|\.git)\/|\.min\.js$/.test(path);
 export const isSource = (path: string) => (isPython(path) || isJavaScript(path)) && !isInstalled(path);

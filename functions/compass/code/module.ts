@@ -9,7 +9,7 @@ export const EVERY = '*';
 export const WHOLE = '=';
 export const EFFECTS = '';
 
-export type Span = readonly [start: number, end: number];
+type Span = readonly [start: number, end: number];
 
 export interface Use {
   /** Dotted, as in `router.get`. A method of something unknown is `.get`. */

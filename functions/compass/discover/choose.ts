@@ -1,7 +1,7 @@
 import { stemsOf } from '../code/words.ts';
 import type { FirstTask } from './tasks.ts';
 
-export const MAX_TASKS = 3;
+const MAX_TASKS = 3;
 
 const kindSkills: [RegExp, FirstTask['kind']][] = [
   [/\b(\w*tests?|testing|jest|mocha|qa)\b/, 'test'],

@@ -29,7 +29,7 @@ export interface Impact {
   via(path: string): string[];
 }
 
-export function riskOf({ affected, entryPoints }: Pick<Impact, 'affected' | 'entryPoints'>): Impact['risk'] {
+function riskOf({ affected, entryPoints }: Pick<Impact, 'affected' | 'entryPoints'>): Impact['risk'] {
   if (affected.length > 15 || entryPoints.length > 0) return 'high';
   return affected.length < 5 && affected.every(({ tested }) => tested) ? 'low' : 'medium';
 }

@@ -4,7 +4,7 @@ import { block, type Markdown } from '../../../shared/note/markdown.ts';
 const MAX_CHARACTERS = 1900;
 const MAX_LABEL = 44;
 
-export interface Box {
+interface Box {
   id: string;
   label: string;
   /** What the note is about. */

@@ -16,7 +16,7 @@ import { type Cite, count, firstFew } from '../notes/words.ts';
 import { mechanical, regenerator } from './mechanical.ts';
 import type { Conflict, Hunk } from './merge.ts';
 
-export const MAX_EXPLAINED = 10;
+const MAX_EXPLAINED = 10;
 const MAX_HUNKS = 3;
 const MAX_LINES = 30;
 

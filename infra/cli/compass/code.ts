@@ -9,8 +9,8 @@ import { lineOf, tourOf } from '../../../functions/compass/explore/tour.ts';
 import { impactOf } from '../../../functions/compass/impact/impact.ts';
 import { impactNote } from '../../../functions/compass/impact/note.ts';
 import { citing, nameOf } from '../../../functions/compass/notes/words.ts';
-import { BadInput, messageOf } from '../../../shared/input/problem.ts';
-import { readTextFile } from '../../../shared/input/text-file.ts';
+import { BadInput } from '../../../shared/input/problem.ts';
+import { readNamedFile } from '../../../shared/input/text-file.ts';
 import { md, paragraphs } from '../../../shared/note/markdown.ts';
 import { baseOf } from '../git-diff.ts';
 import type { Invocation } from '../options.ts';
@@ -49,11 +49,7 @@ export async function impact(folder: string, invocation: Invocation): Promise<Ou
 function issueOf({ issue, about }: Invocation): string {
   if (issue === undefined && about === undefined)
     throw new BadInput('proof compass explore: say what about, with --issue FILE or --about "some words"');
-  try {
-    return [about, issue && readTextFile(issue).trim()].filter(Boolean).join('\n');
-  } catch (error) {
-    throw new BadInput(`${issue}: ${messageOf(error)}`);
-  }
+  return [about, issue && readNamedFile(issue).trim()].filter(Boolean).join('\n');
 }
 
 export async function explore(folder: string, invocation: Invocation): Promise<Outcome> {

@@ -1,6 +1,7 @@
+import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { Hono } from 'hono';
-import { packTar } from 'modern-tar';
+import { pack } from 'tar-stream';
 import * as z from 'zod';
 import { mergeRequestJson } from './json.ts';
 import { commitsOf, push } from './merging.ts';
@@ -56,11 +57,11 @@ export function repositoryApi(state: State): Hono {
     .get('/archive.tar.gz', async (context) => {
       if (context.req.header('sec-fetch-mode') === 'cors') refuse(406, '406 Not Acceptable');
       const sha = context.req.query('sha');
-      const entries = Object.entries(filesAt(sha)).map(([path, text]) => ({
-        header: { name: `rooms-${sha}/${path}`, size: Buffer.byteLength(text) },
-        body: text,
-      }));
-      return context.body(gzipSync(await packTar(entries)));
+      const archive = pack();
+      for (const [path, text] of Object.entries(filesAt(sha)))
+        archive.entry({ name: `rooms-${sha}/${path}` }, text);
+      archive.finalize();
+      return context.body(gzipSync(await buffer(archive)));
     })
     .get('/merge_base', (context) => {
       const [one = '', other = ''] = context.req.queries('refs[]') ?? [];

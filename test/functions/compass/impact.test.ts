@@ -155,6 +155,16 @@ describe('finds a file', () => {
       'packages/core/src/cash.ts',
       workspace({ exports: { './money': { import: './src/cash.ts' } } }),
     ],
+    [
+      "in pnpm's workspace",
+      '@shop/core',
+      'libs/core/index.ts',
+      {
+        'pnpm-workspace.yaml': 'packages:\n  - libs/*',
+        'package.json': { dependencies: { '@shop/core': '^1' } },
+        'libs/core/package.json': { name: '@shop/core' },
+      },
+    ],
     ['beside its declarations', './lib', 'lib.js', { 'lib.d.ts': 'export function a(): number;' }, 'x.ts'],
   ])('%s', async (_, specifier, path, more, importer = 'x.js') => {
     const { paths, looseEnds } = await impact(

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { parse as parseJson } from 'jsonc-parser';
 import picomatch from 'picomatch';
-import { parse as parseYaml } from 'yaml';
 import * as z from 'zod';
+import { yamlScalars } from '../../../../shared/input/yaml-tree.ts';
 import { fileNameOf, folderOf, foldersAbove, inside, type Tree } from '../files.ts';
 
 // A field that isn't what it should be is as good as absent.
@@ -49,7 +49,9 @@ function workspaceGlobs(tree: Tree, { folder, workspaces: own }: Package): strin
   const listed = [
     ...own,
     ...workspaces.parse(jsonAt(tree, inside(folder, 'lerna.json'))),
-    ...workspaces.parse(pnpm && parseYaml(pnpm, { logLevel: 'silent' })),
+    ...((pnpm && yamlScalars(pnpm)) || []).flatMap(({ keys, value }) =>
+      keys[0] === 'packages' ? [value] : [],
+    ),
   ];
   return listed.flatMap((glob) => (glob.startsWith('!') ? [] : pathFrom(folder, glob) || []));
 }
