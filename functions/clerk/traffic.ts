@@ -40,6 +40,7 @@ export async function reportTraffic(office: Office, id: string): Promise<void> {
   const told = (await table(store, tellings).get(project.id, id))?.events ?? 0;
   const news = [...rollback.events.entries()].slice(told);
   for (const [index, event] of news) await alertOf(office, rollback, event, index);
+  if (told === 0) await tellFailuresFirst(office, rollback);
 
   for (const [index, event] of news) {
     if (event.what === 'intended') {
@@ -54,6 +55,20 @@ export async function reportTraffic(office: Office, id: string): Promise<void> {
       events: index + 1,
     }));
   }
+}
+
+/** The roll's own task may be held up, and an issue should say what broke before what was done about it. */
+async function tellFailuresFirst(office: Office, { roll, by, failures }: Rollback): Promise<void> {
+  const { project, store, log } = office;
+  if (!roll || by) return;
+  const known = await Promise.all(
+    failures.map(({ issue = 0 }) => table(store, notices).get(project.id, issue)),
+  );
+  if (known.every((notice) => notice?.told?.verdict === 'failed')) return;
+  // That task tries again. A rollback doesn't wait for it.
+  await reportRoll(office, roll.hash).catch((error) =>
+    log('WARNING', 'Roll not told', { error: messageOf(error) }),
+  );
 }
 
 async function postIntent(office: Office, rollback: Rollback, event: TrafficEvent): Promise<boolean> {

@@ -4,11 +4,11 @@ import { users } from '../../infra/demo/gitlab/state.ts';
 import { appearances } from '../../shared/roll/history.ts';
 import { table } from '../../shared/store/table.ts';
 import { manifest, readme, startColdStart } from '../support/coldstart.ts';
-import { provenOnCloudRun } from '../support/rollback.ts';
+import { isMove, provenOnCloudRun, untilTheMove } from '../support/rollback.ts';
 import { criteria, startService } from '../support/service.ts';
 import { MINUTE } from './world/clock.ts';
 
-// Each fault that the simulation has found, in the fewest steps that show it.
+// Each fault that the simulation or the kill test has found, in the fewest steps that show it.
 
 afterEach(() => vi.useRealTimers());
 const skip = (ms) => vi.setSystemTime(Date.now() + ms);
@@ -155,6 +155,32 @@ test('an issue that was accepted before it could be told of a rollback is not pe
   await drain(({ body }) => /"comment"|"ending"/.test(body));
   await drain();
   expect(story(issue)).toBe('closed, Held, Accepted');
+});
+
+test('an issue is told of its regression before its rollback, whichever task comes first', async () => {
+  const { breakIt, drain, story, issue } = await provenOnCloudRun();
+  await breakIt();
+  await drain(({ delay, body }) => delay === 0 && JSON.parse(body).about !== 'roll');
+  await drain();
+  expect(story(issue)).toBe('opened, proof::failed, Held, Regressed, Rolled back');
+});
+
+test('what holds while a rollback comes and goes has not held on the commit', async () => {
+  const { breakIt, drain, gitlab, issue, production, logs } = await provenOnCloudRun();
+  await breakIt();
+  await drain(untilTheMove);
+  await gitlab.comment(issue, users.developer, '@proof-bot prove');
+  production.onWalk = async () => {
+    // This one walk sees the old revision.
+    production.faults = { A: 'held' };
+    production.onWalk = () => void Object.assign(production, { faults: {} });
+    await drain(isMove);
+    await gitlab.comment(issue, users.developer, '@proof-bot rollback undo');
+    await drain(({ to, body }) => to === 'replay' && JSON.parse(body).about === 'comment');
+  };
+  await drain(untilTheMove);
+  const walked = logs.find(({ message, roll }) => message === 'Plan walked' && roll.startsWith('issue-'));
+  expect(walked.verdict).toBe('not_checked');
 });
 
 test('a note that is found after a crash takes its issue out of the incident', async () => {

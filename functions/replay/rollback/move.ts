@@ -81,6 +81,8 @@ async function move(service: Steering, rollback: Rollback, stop?: Markdown): Pro
       if (!routing.settled) throw new Error('Cloud Run is still changing the traffic');
       return soleRevision(routing) === to.revision ? routing : giveUp('the change failed');
     }
+    if (!sameShares(routing.targets, found.shares))
+      return md`Somebody has changed the traffic, perhaps just after our own change took effect.`;
   }
 
   if (stop) return stop;

@@ -49,8 +49,11 @@ export function* oneRollback(world, { all, movesBack, wasOrdered, wasPaused, con
         body.replaceAll('*', '').includes(title) && body.includes(name);
     if (!all('note').some((note) => note.at <= move.at && says('Rolling back')(note)))
       yield `${name} was rolled back with no note before`;
+    // A move that a person overrode before we had seen it take effect can't be told from one that never did.
+    const wasOverridden = (told) =>
+      says('Rollback called off')(told) && all('their move').some(({ at }) => at >= move.at && at < told.at);
     for (const kind of allWasDone ? ['note', 'page'] : [])
-      if (!all(kind).some((one) => one.at >= move.at && says('Rolled back')(one)))
+      if (!all(kind).some((one) => one.at >= move.at && (says('Rolled back')(one) || wasOverridden(one))))
         yield `${name} was rolled back, and no ${kind} said so`;
     if (wasOrdered(move)) continue;
     if (wasPaused(move)) yield `${name} was rolled back during a pause`;
