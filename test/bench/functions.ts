@@ -101,7 +101,9 @@ export default async function functionsBench() {
   });
   for (const name of Object.keys(functionTable)) functions[name] = await scaledToZero(name, environment);
   execFileSync(process.execPath, ['dist/infra/gcp/compile.js'], { env: environment() });
-  while (!(await isOpen(provided.get('firestore').split(':')[1]))) await setTimeout(100);
+  // The emulator's own first answer is slow, and is no part of ours.
+  const documents = `http://${provided.get('firestore')}/v1/projects/demo-bench/databases/(default)/documents/any`;
+  while (!(await fetch(documents, { method: 'POST', body: '{}' }).catch(() => false))) await setTimeout(100);
   async function quiet() {
     while (google.unfinished() > 0) await setTimeout(50);
   }
@@ -126,12 +128,8 @@ export default async function functionsBench() {
   header('Function', 'Cold', 'Warm', 'Slowest on large work');
   for (const [at, name] of Object.keys(functions).entries()) {
     const [cold, ...warm] = small[at];
-    row(
-      name,
-      duration(cold),
-      duration(median(warm)),
-      large[at].length > 0 ? duration(Math.max(...large[at])) : '',
-    );
+    const cells = [cold, median(warm), large[at].toSorted((a, b) => b - a)[0]];
+    row(name, ...cells.map((seconds) => (seconds ? duration(seconds) : '')));
   }
   await Promise.all([scene, ...Object.values(functions)].map((part) => part.close()));
   stopEmulator();
