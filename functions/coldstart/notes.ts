@@ -3,6 +3,7 @@ import type { ColdStart } from '../../shared/coldstart/records.ts';
 import { type Attempt, verdictWords } from '../../shared/coldstart/trial.ts';
 import { bullets, code, joined, link, Markdown, md, paragraphs } from '../../shared/note/markdown.ts';
 import { PLAN_FILE } from './files/files.ts';
+import { UNREADABLE } from './plan/snapshot.ts';
 
 const RETRY = code('@cold-start retry');
 
@@ -11,14 +12,10 @@ function sentence(text: string): Markdown {
   return /^[a-z\d ,.']+$/i.test(text) && !/\.[a-z]/i.test(text) ? new Markdown(text) : code(text);
 }
 
-export function planNote({
-  runtime,
-  package_manager,
-  system_packages,
-  services,
-  variables,
-  steps,
-}: Setup): Markdown {
+export function planNote(
+  { runtime, package_manager, system_packages, services, variables, steps }: Setup,
+  unread: string[] = [],
+): Markdown {
   const needs = [
     { ...runtime, name: runtimeWords(runtime) },
     package_manager,
@@ -35,6 +32,12 @@ export function planNote({
       steps.map(({ run, source }, at) => md`${at + 1}. ${code(run)}, from ${code(source)}`),
       '\n',
     ),
+    unread.length > 0 &&
+      paragraphs(
+        md`**It couldn't read**`,
+        bullets(unread.map((path) => code(path))),
+        md`The plan leaves out what they say. Such a file ${new Markdown(UNREADABLE)}.`,
+      ),
     md`To change that, edit ${code(PLAN_FILE)} on this branch and comment ${RETRY}. ${code('@cold-start stop')} ends the run.`,
   );
 }

@@ -12,13 +12,15 @@ import { withRoom } from './room.ts';
 type Origin = Pick<ColdStart, 'id' | 'base' | 'target' | 'asked' | 'note' | 'digest'>;
 
 export async function start(desk: Desk, origin: Origin): Promise<ColdStart> {
-  const trial = withRoom({ setup: makePlan(await projectAt(desk, origin.base)).setup, attempts: [] });
+  const project = await projectAt(desk, origin.base);
+  const trial = withRoom({ setup: makePlan(project).setup, attempts: [] });
   return save(desk, {
     ...origin,
     project: desk.project.id,
     at: Date.now(),
     stage: 'committing',
     trial,
+    unread: project.unread,
     commits: 0,
     told: false,
   });

@@ -21,7 +21,7 @@ export async function tell(desk: Desk, told: ColdStart): Promise<ColdStart> {
     branch,
     target: told.target,
     title,
-    description: planNote(setup),
+    description: planNote(setup, told.unread),
     labels: ['cold-start'],
   };
   const mergeRequest =

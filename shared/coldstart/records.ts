@@ -22,6 +22,8 @@ const runSchema = z.object({
   /** `committing` has a change to make, and `waiting` a fix that waits for `retry`. */
   stage: z.enum(['committing', 'verifying', 'waiting', 'packaging', 'ended']),
   trial: trialSchema,
+  /** The files that the plan would have been made from too, had they been readable. */
+  unread: z.array(z.string()).optional(),
   /** Our last commit, how many there have been, and when it was made. */
   head: z.string().optional(),
   commits: z.int(),

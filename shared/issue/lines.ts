@@ -1,5 +1,6 @@
-import MarkdownIt, { type Token } from 'markdown-it';
+import type { Token } from 'markdown-it';
 import { withoutComments } from '../input/words.ts';
+import { type Markup, markupReader } from './markup.ts';
 
 /** One line of an issue as its reader sees it, whatever Markdown made it. */
 export interface Line {
@@ -21,8 +22,6 @@ export interface Line {
   cells?: string[];
 }
 
-const markdown = new MarkdownIt({ html: true });
-
 const quickAction =
   /^\/(assign|assign_reviewer|award|blocked_by|blocks|cc|close|confidential|copy_metadata|due|epic|estimate|health_status|iteration|label|labels|lock|milestone|parent|relabel|relate|reopen|set_parent|severity|spend|status|subscribe|title|todo|type|unassign|unlabel|weight)(\s|$)/i;
 const pastedBullet = /^(?:[•●▪■‣·・☐☑✅✔]\ufe0f?|([◦○▫])|\d+[、）]|[-*](?=\[))\s*/u;
@@ -34,15 +33,15 @@ const lineStart = /^[\p{Zs}\t>]*(?:(?:[-*+]|#{1,6}|\d{1,9}[.)])\p{Zs}+(?:\[\p{Zs
 /** How often text that is indented too far is read again. */
 const MAX_REREADINGS = 8;
 
-export function linesOf(description: string, firstLine = 1, rereadings = 0): Line[] {
+/** Throws BadInput for an issue that has too much markup to read quickly. */
+export function linesOf(description: string, markup = markupReader(), firstLine = 1, rereadings = 0): Line[] {
   const lines: Line[] = [];
   let depth = 0;
   let opensItem = false;
   let row: Line | undefined;
 
-  const tokens = markdown.parse(
-    description.replace(lineStart, (start) => start.replace(/\p{Zs}/gu, ' ')),
-    {},
+  const tokens = markup.blocks(
+    description.replace(lineStart, (start) => start.replace(/(?! )\p{Zs}/gu, ' ')),
   );
   for (const [index, token] of tokens.entries()) {
     const number = firstLine + (token.map?.[0] ?? 0);
@@ -66,11 +65,11 @@ export function linesOf(description: string, firstLine = 1, rereadings = 0): Lin
         break;
       case 'fence':
       case 'code_block':
-        for (const line of codeLines(token, blank, rereadings)) lines.push(line);
+        for (const line of codeLines(token, markup, blank, rereadings)) lines.push(line);
         break;
       case 'html_block':
         // Several items may share one line of HTML.
-        for (const line of htmlLines(token.content, number, rereadings))
+        for (const line of htmlLines(token.content, markup, number, rereadings))
           lines.push({
             ...line,
             depth: line.depth + depth,
@@ -78,10 +77,15 @@ export function linesOf(description: string, firstLine = 1, rereadings = 0): Lin
           });
         break;
       case 'inline':
-        if (row) row.cells?.push(rendered(token.content).text);
+        if (row) row.cells?.push(rendered(token.content, markup).text);
         else if (opener?.type === 'heading_open') {
-          lines.push({ ...blank, ...rendered(token.content), kind: 'heading', level: Number(opener.tag[1]) });
-        } else for (const line of paragraphLines(token.content, blank, opensItem)) lines.push(line);
+          lines.push({
+            ...blank,
+            ...rendered(token.content, markup),
+            kind: 'heading',
+            level: Number(opener.tag[1]),
+          });
+        } else for (const line of paragraphLines(token.content, markup, blank, opensItem)) lines.push(line);
         opensItem = false;
     }
   }
@@ -90,7 +94,7 @@ export function linesOf(description: string, firstLine = 1, rereadings = 0): Lin
 
 type Place = Omit<Line, 'kind'>;
 
-function paragraphLines(content: string, place: Place, opensItem: boolean): Line[] {
+function paragraphLines(content: string, markup: Markup, place: Place, opensItem: boolean): Line[] {
   return withoutComments(content)
     .split('\n')
     .flatMap((typed, index): Line[] => {
@@ -104,7 +108,7 @@ function paragraphLines(content: string, place: Place, opensItem: boolean): Line
       return [
         {
           // GitLab strikes out an item marked [~]: it doesn't apply.
-          ...rendered(box?.[1] === '~' ? '' : source),
+          ...rendered(box?.[1] === '~' ? '' : source, markup),
           kind: isItem || pasted ? 'item' : 'text',
           number: place.number + index,
           depth: place.depth + (pasted ? 1 : 0) + (bullet?.[1] ? 1 : 0),
@@ -115,12 +119,12 @@ function paragraphLines(content: string, place: Place, opensItem: boolean): Line
     });
 }
 
-function codeLines({ content, info, type }: Token, place: Place, rereadings: number): Line[] {
+function codeLines({ content, info, type }: Token, markup: Markup, place: Place, rereadings: number): Line[] {
   const number = place.number + (type === 'fence' ? 1 : 0);
   if (/^proof\b/i.test(info.trim())) return [{ ...place, kind: 'proof', text: content, number }];
   // Text that is only indented too far is still text.
   if (type === 'code_block' && rereadings < MAX_REREADINGS)
-    return linesOf(content, number, rereadings + 1).map((line) => ({
+    return linesOf(content, markup, number, rereadings + 1).map((line) => ({
       ...line,
       depth: line.depth + place.depth,
     }));
@@ -134,7 +138,7 @@ function codeLines({ content, info, type }: Token, place: Place, rereadings: num
 }
 
 /** Markdown doesn't look inside an HTML block, so its few structural tags are read here. */
-function htmlLines(html: string, firstLine: number, rereadings: number): Line[] {
+function htmlLines(html: string, markup: Markup, firstLine: number, rereadings: number): Line[] {
   const [summary, end] = ['\u2402', '\u2403'];
   const text = withoutComments(html)
     .replace(
@@ -148,7 +152,7 @@ function htmlLines(html: string, firstLine: number, rereadings: number): Line[] 
     .replace(/<\/?(b|strong)>/gi, '**')
     .replace(/<[^<>]*>/g, '')
     .replace(/</g, '&lt;');
-  return linesOf(text, firstLine, rereadings).map((line) => {
+  return linesOf(text, markup, firstLine, rereadings).map((line) => {
     if (line.text.includes(end)) return { ...line, kind: 'break' };
     return line.text.startsWith(summary)
       ? { ...line, kind: 'summary', text: line.text.slice(1).trim() }
@@ -156,12 +160,13 @@ function htmlLines(html: string, firstLine: number, rereadings: number): Line[] 
   });
 }
 
-function rendered(source: string): Pick<Line, 'text' | 'source' | 'stressed'> {
-  let text = '';
+function rendered(source: string, markup: Markup): Pick<Line, 'text' | 'source' | 'stressed'> {
+  const tokens = markup.inline(source);
+  let text = tokens ? '' : source;
   let stressed = '';
   let stress = 0;
   let struck = 0;
-  for (const token of markdown.parseInline(source, {})[0]?.children ?? []) {
+  for (const token of tokens ?? []) {
     if (token.tag === 'strong' || token.tag === 'em') stress += token.nesting;
     else if (token.tag === 's') struck += token.nesting;
     else if (/^<\/?(b|strong|i|em|u)>$/i.test(token.content)) stress += token.content[1] === '/' ? -1 : 1;

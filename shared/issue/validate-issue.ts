@@ -1,4 +1,4 @@
-import type { Finding } from '../input/problem.ts';
+import { BadInput, type Finding } from '../input/problem.ts';
 import { type Check, limits } from '../plan/plan.ts';
 import { readSentence } from '../plan/read-sentence.ts';
 import { refused, reviewCheck, type Validation, validatePlan } from '../plan/review-plan.ts';
@@ -15,7 +15,15 @@ const UNNAMED = 'The steps in the proof fence';
 /** Reads an issue's description as a plan, with one check for each criterion. */
 export function validateIssue(description: string, site: Surroundings): Validation {
   if (description.length > MAX_CHARACTERS) return refused('line 1', 'an issue may be 1 MB at most');
-  const lines = linesOf(description.replace(/^\ufeff/, ''));
+  try {
+    return validateLines(linesOf(description.replace(/^\ufeff/, '')), site);
+  } catch (error) {
+    if (error instanceof BadInput) return refused('line 1', error.message);
+    throw error;
+  }
+}
+
+function validateLines(lines: Line[], site: Surroundings): Validation {
   const criteria = findCriteria(lines);
   const tooMany = (count: number) =>
     refused(
@@ -31,6 +39,8 @@ export function validateIssue(description: string, site: Surroundings): Validati
       `line ${surplus.number}`,
       `has ${written.length} proof fences; the limit is ${limits.checks} checks`,
     );
+  if (Buffer.byteLength(written.map(({ text }) => text).join('')) > limits.planBytes)
+    return refused(`line ${written[0]?.number}`, 'its proof fences may be 256 KB at most in all');
   const fences = written.map((fence) => ({
     fence,
     ...validatePlan(fence.text, UNNAMED, site, fence.number),

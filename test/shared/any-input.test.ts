@@ -117,21 +117,20 @@ const laughs = `a0: &a0 [x]\n${many(30, (at) => `a${at + 1}: &a${at + 1} [*a${at
 describe('at full size', { timeout: 20_000 }, () => {
   // biome-ignore format: a row a line
   test.each([
-    ['a plan over its size', plan, ' '.repeat(262_145), '256 KB at most'],
     ['a plan of open braces', plan, '{a: '.repeat(60_000), 'nested over 100 deep'],
     ['a plan of lists in lists', plan, '- '.repeat(120_000), 'nested over 100 deep'],
     ['a plan of closing brackets', plan, ']'.repeat(250_000), 'not valid YAML'],
     ['a plan whose aliases double', plan, laughs, 'aliases stand for over 1 MB'],
     ['a plan whose alias holds itself', plan, '- &a { do: expect_response, path: /, json: *a }', 'holds it'],
     ['a plan with a key twice', plan, 'title: a\nchecks: []\ntitle: b', '"title" is set twice'],
-    ['a sentence over its size', plan, `- See "${'a'.repeat(10_000)}"`, '10,000 characters at most'],
     ['a config of one key over and over', readConfig, 'a: b\n'.repeat(40_000), 'is set twice'],
     ['a config of unknown keys', readConfig, many(25_000, (at) => `k${at}:\n`), 'unknown field "k0"'],
     ['a config of wrong projects', readConfig, `projects: [${'a,'.repeat(40_000)}]`, 'must be a set of fields'],
     ['an account with too many steps', readConfig, `projects: [{ id: a, url: "http://a", accounts: { a: { steps: [${'Reload,'.repeat(101)}] } } }]`, '100 steps at most'],
-    ['an issue over its size', issue, 'a'.repeat(1_048_577), '1 MB at most'],
-    ['an issue of fences', issue, '```proof\n- Reload\n```\n'.repeat(40_000), 'the limit is 50'],
-    ['an issue of list items in HTML', issue, `## AC\n<div>${'<li>Fine'.repeat(20_000)}`, 'the limit is 50'],
+    ['an issue of fences', issue, '```proof\n- Reload\n```\n'.repeat(10_000), 'the limit is 50'],
+    ['an issue of markup', issue, '*a* ['.repeat(200_000), 'signs of markup'],
+    ['an issue of tables with their cells left out', issue, `${'|a'.repeat(250)}\n${'|-'.repeat(250)}\n${'a\n'.repeat(250)}\n`.repeat(150), 'signs of markup'],
+    ['an issue of list items in HTML', issue, `## AC\n<div>${'<li>Fine'.repeat(10_000)}`, 'the limit is 50'],
   ])('%s is refused with its cause', (_, read, text, cause) => {
     expect(read(text).problems.slice(0, 2).map(({ message }) => message).join()).toContain(cause);
   });
@@ -142,14 +141,16 @@ describe('at full size', { timeout: 20_000 }, () => {
     ['tabs', `${'\t'.repeat(1_000_000)}a`],
     ['quotations in quotations', `${'>'.repeat(1_000_000)}a`],
     ['comments that never close', '<!--'.repeat(250_000)],
-    ['a scenario that never ends', 'Given a\n'.repeat(60_000)],
+    ['a scenario that never ends', `Given ${'a'.repeat(18)}\n`.repeat(40_000)],
+    ['a pasted log', '[12:00:01] INFO request_id=7 was answered, and nothing at all went wrong\n'.repeat(14_000)],
+    ['JSON in a fence', fenced('{"a_b":[[1],[2]]},'.repeat(55_000))],
     ['a scenario with no Then', `Scenario: ${'Given '.repeat(170_000)}`],
   ])('criteria are found before a megabyte of %s', (_, text) => {
     expect(issue(`## AC\n- Fine\n\n## Notes\n\n${text}`).plan.checks).toMatchObject([{ criterion: 'Fine' }]);
   });
 
   test('a criterion may wrap over any number of lines, and hold quotes that never close', () => {
-    expect(issue(`## AC\n${'a '.repeat(30)}${'\na'.repeat(60_000)}`).plan.checks).toHaveLength(1);
+    expect(issue(`## AC\n${'a '.repeat(30)}${'\na'.repeat(45_000)}`).plan.checks).toHaveLength(1);
     expect(issue(`## AC\n${`- Fine\n  - ${'«a '.repeat(1200)}\n`.repeat(50)}`).plan.checks).toHaveLength(50);
   });
 

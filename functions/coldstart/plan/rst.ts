@@ -1,4 +1,4 @@
-import { Language, type Node, Parser } from 'web-tree-sitter';
+import { Language, type Node, Parser, type Tree } from 'web-tree-sitter';
 import { BadInput } from '../../../shared/input/problem.ts';
 import type { Block } from './document.ts';
 import grammar from './rst-grammar.ts';
@@ -12,8 +12,14 @@ const codeDirective = /^(code(-block)?|sourcecode|prompt|parsed-literal)$/i;
 const nestingDirective =
   /^(note|tip|hint|important|attention|caution|warning|admonition|topic|container|(group-)?tab(s|-set|-item)?)$/i;
 const MAX_NESTING = 4;
-/** The parser's time grows with the square of a paragraph whose markup is never closed. */
-const MAX_MS = 5000;
+/**
+ * The parser reads to the end of a paragraph again for each mark that is never closed. Its work is
+ * counted, not timed, so that a slow machine refuses no more than a fast one. A megabyte of real reST costs about 65,000.
+ */
+const MAX_WORK = 80_000;
+const CHUNK = 256;
+/** By how long each takes: reading a chunk, the hundred steps between two reports of progress, and starting. */
+const cost = { chunk: 3, steps: 4, start: 10 };
 /** Twice the longest command, so that what is left of a line is never taken for one. */
 const overlong = /^(.{4000}).+/gm;
 
@@ -22,10 +28,10 @@ type RstBlock = Block & { underline?: string };
 export function rstBlocks(path: string, text: string): Block[] {
   let blocks: RstBlock[];
   try {
-    blocks = blocksIn(text.replace(overlong, '$1'), performance.now() + MAX_MS);
+    blocks = blocksIn(text.replace(overlong, '$1'), { left: MAX_WORK });
   } catch (cause) {
     throw new BadInput(
-      `${path} can't be read: its reST is nested too deeply, or has too much unclosed markup`,
+      `${path} can't be read: its reST is nested too deeply, is too dense, or has too much unclosed markup`,
       { cause },
     );
   }
@@ -36,22 +42,31 @@ export function rstBlocks(path: string, text: string): Block[] {
   );
 }
 
-function blocksIn(text: string, deadline: number, nesting = 0): RstBlock[] {
+function blocksIn(text: string, work: { left: number }, nesting = 0): RstBlock[] {
   const inside = (body: Node) =>
     nesting < MAX_NESTING
-      ? blocksIn(dedented(body.text), deadline, nesting + 1).map((block) => ({
+      ? blocksIn(dedented(body.text), work, nesting + 1).map((block) => ({
           ...block,
           at: block.at + body.startPosition.row,
         }))
       : [];
+  function isSpent(more: number): boolean {
+    work.left -= more;
+    return work.left < 0;
+  }
   const parser = new Parser().setLanguage(rst);
+  let tree: Tree | null = null;
+  let isParsing = true;
   try {
-    const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
-    if (!tree) throw new Error('Out of time');
-    const blocks = blocksOf(tree.rootNode, inside);
-    tree.delete();
-    return blocks;
+    tree = parser.parse((at) => (isParsing && isSpent(cost.chunk) ? '' : text.slice(at, at + CHUNK)), null, {
+      progressCallback: () => isSpent(cost.steps),
+    });
+    // The tree gets its nodes' text in the same way.
+    isParsing = false;
+    if (!tree || isSpent(cost.start)) throw new Error('Too much work');
+    return blocksOf(tree.rootNode, inside);
   } finally {
+    tree?.delete();
     parser.delete();
   }
 }

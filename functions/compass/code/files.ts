@@ -65,7 +65,7 @@ export const isAside = (path: string) =>
 const isManifest = (path: string) =>
   /^(package\.json|[tj]sconfig[\w.-]*\.json|lerna\.json|pnpm-workspace\.yaml|pyproject\.toml|index\.html|Procfile|Dockerfile)$/.test(
     fileNameOf(path),
-  ) || /(^|\/)[\w-]*tsconfig[\w-]*\/[^/]+\.json$/.test(path);
+  ) || /(^|\/)[\w-]*(tsconfig|typescript-config|config-typescript)[\w-]*\/[^/]+\.json$/.test(path);
 
 /** Fills a tree within the limits. `wants` takes note of a file, and says whether to hand over its bytes. */
 export function treeBuilder() {

@@ -1,3 +1,4 @@
+import { isPython } from './files.ts';
 import type { CodeMap } from './map.ts';
 import {
   declare,
@@ -23,10 +24,11 @@ export interface Link {
 export type Links = (piece: Piece) => Link[];
 
 /** What each piece depends on, through imports and re-exports. Worked out as it is asked for. */
-export function linksIn({ modules, targetOf }: CodeMap): Links {
+export function linksIn({ modules, importers, targetOf }: CodeMap) {
   const known = new Map<Piece, Link[]>();
   const members = new Map<Module, Map<string, Piece[]>>();
   const stars = new Map<Module, Map<string, Piece>>();
+  const starredBy = new Map<string, Module[]>();
 
   function moduleAt(path: string): Module {
     const module = modules.get(path) ?? opaqueModule(path);
@@ -89,7 +91,9 @@ export function linksIn({ modules, targetOf }: CodeMap): Links {
       return [present(whole), present(loading, ...[...keys].map((key) => exportOf(module, key)))];
     }
     const named = exportOf(module, exportKey(name));
-    return named ? [[named], present(whole)] : [present(whole), present(loading)];
+    return named
+      ? [[named], present(whole)]
+      : [present(whole, module.pieces.get('__getattr__')), present(loading)];
   }
 
   /** A default import of a file that has no default export is its CommonJS `exports`. */
@@ -109,7 +113,15 @@ export function linksIn({ modules, targetOf }: CodeMap): Links {
     ];
   }
 
-  function linksOfUse({ pieces, path }: Module, { name, line, called }: Use): Link[] {
+  /** A file reaches its own exports as `exports.a` in CommonJS, and in Python by the name that a star brought. */
+  function ownExport(module: Module, name: string): Piece | undefined {
+    const [root = '', member] = name.split('.', 2);
+    if (isPython(module.path)) return exportOf(module, exportKey(root));
+    return root === 'exports' && member ? exportOf(module, exportKey(member)) : undefined;
+  }
+
+  function linksOfUse(module: Module, { name, line, called }: Use): Link[] {
+    const { pieces, path } = module;
     const links: Link[] = [];
     // The longest name that is declared is the one meant: `a.b` before `a`.
     for (let end = name.length; end > 0; end = name.lastIndexOf('.', end - 1)) {
@@ -127,7 +139,7 @@ export function linksIn({ modules, targetOf }: CodeMap): Links {
         ))
           links.push(link);
     }
-    return links;
+    return links.length > 0 ? links : linksTo([present(ownExport(module, name)), []], line, called);
   }
 
   function membersOf(module: Module, owner: string): Piece[] {
@@ -165,11 +177,27 @@ export function linksIn({ modules, targetOf }: CodeMap): Links {
     ].filter(({ to }) => to !== piece);
   }
 
-  return (piece) => {
+  const linksOf: Links = (piece) => {
     const links = known.get(piece) ?? work(piece);
     known.set(piece, links);
     return links;
   };
+
+  /** What `export *` makes of an export in other files, whether or not anybody takes it from there. */
+  function passedOn({ kind, path, name }: Piece): Piece[] {
+    if (kind !== 'export') return [];
+    const barrels =
+      starredBy.get(path) ??
+      [...(importers.get(path) ?? [])]
+        .map(moduleAt)
+        .filter((module) => ofKind(module, 'star').some((star) => starTarget(star)?.path === path));
+    starredBy.set(path, barrels);
+    return present(...barrels.map((module) => exportOf(module, name))).filter(
+      ({ star }) => star && starTarget(star)?.path === path,
+    );
+  }
+
+  return Object.assign(linksOf, { passedOn });
 }
 
 /** All that these lead to, themselves too, nearest first. */

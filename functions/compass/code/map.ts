@@ -24,17 +24,28 @@ export type CodeMap = Awaited<ReturnType<typeof mapOf>>;
 
 /**
  * A tree's source files, and which imports which. Each is read as far as its last import, or whole.
- * `deleted` files can still be found, by those who miss them.
+ * A `changed` file that is deleted can still be found, by those who miss it.
  */
-export async function mapOf(tree: Tree, extent: Extent = 'whole', deleted: string[] = []) {
+export async function mapOf(tree: Tree, extent: Extent = 'whole', changed = new Set<string>()) {
+  const deleted = [...changed].filter((path) => !tree.has(path));
   const findable: Tree = new Map([...deleted.map((path) => [path, undefined] as const), ...tree]);
   const packages = packagesIn(findable);
   const [javaScript, python] = [javaScriptLocator(findable, packages), pythonLocator(findable)];
   const located = new Map<string, Location>();
+  let living: Record<'python' | 'javaScript', typeof python> | undefined;
+
+  /** A deleted file may have a successor that answers to its name, as when a.js becomes a.ts or a/index.js. */
+  function find(specifier: string, by: string): Location {
+    const location = (isPython(by) ? python : javaScript.locate)(specifier, by);
+    if (typeof location !== 'object' || tree.has(location.path)) return location;
+    living ??= { python: pythonLocator(tree), javaScript: javaScriptLocator(tree, packages).locate };
+    const successor = living[isPython(by) ? 'python' : 'javaScript'](specifier, by);
+    return typeof successor === 'object' && changed.has(successor.path) ? successor : location;
+  }
 
   function locate(specifier: string, by: string): Location {
     const key = `${by}\0${specifier}`;
-    const location = located.get(key) ?? (isPython(by) ? python : javaScript.locate)(specifier, by);
+    const location = located.get(key) ?? find(specifier, by);
     located.set(key, location);
     return location;
   }

@@ -22,7 +22,9 @@ const mayImport = {
 /** Drops the uses that can lead nowhere, which are most of them. A call of a method stays, as some class may have it. */
 function withoutGlobals(module: Module): Module {
   const rootOf = (name: string) => name.split('.', 1)[0];
-  const roots = new Set([...module.pieces.keys()].map(rootOf));
+  // After `from a import *`, any name may be one of a's.
+  if (isPython(module.path) && [...module.pieces.values()].some(({ kind }) => kind === 'star')) return module;
+  const roots = new Set(['exports', ...[...module.pieces.keys()].map(rootOf)]);
   for (const piece of module.pieces.values())
     piece.uses = piece.uses.filter(
       ({ name, called }) => roots.has(rootOf(name)) || (called && name.includes('.')),

@@ -37,11 +37,7 @@ function riskOf({ affected, entryPoints }: Pick<Impact, 'affected' | 'entryPoint
 /** What these changes reach in the tree that they made. */
 export async function impactOf(tree: Tree, changes: Change[]): Promise<Impact> {
   const paths = new Set(changes.map(({ path }) => path));
-  const map = await mapOf(
-    tree,
-    'imports',
-    [...paths].filter((path) => !tree.has(path)),
-  );
+  const map = await mapOf(tree, 'imports', paths);
   await map.readRest(paths);
   const entries = entryPointsOf(map);
   const { changed, gone } = changedPieces(map, changes);

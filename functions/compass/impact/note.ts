@@ -85,7 +85,7 @@ export function impactNote(impact: Impact, cite: Cite): Markdown {
   const { symbols, tests, commands, changed } = impact;
   const symbol = ({ piece, tested, isGone }: Impact['symbols'][number]) =>
     isGone
-      ? md`${code(nameOf(piece))} is gone`
+      ? md`${code(nameOf(piece))} is gone from ${code(piece.path)}`
       : md`${placed(cite, piece)}${!tested && piece.kind !== 'type' && md`: **no test reaches it**`}`;
   const untestedFirst = symbols.toSorted(
     (a, b) => Number(a.tested || a.isGone) - Number(b.tested || b.isGone),

@@ -53,7 +53,9 @@ function trace(map: CodeMap, changed: Piece[], possible: Set<string>) {
   // Python exports all that a module imports, which matters only where somebody takes it up.
   const isIdle = (piece: Piece) =>
     piece.kind === 'export' && /(?<!__init__)\.py$/.test(piece.path) && usersOf(piece).length === 0;
-  const { hit, files } = spread(changed, (piece) => usersOf(piece).filter((user) => !isIdle(user)));
+  const { hit, files } = spread(changed, (piece) =>
+    [...usersOf(piece), ...linksOf.passedOn(piece)].filter((user) => !isIdle(user)),
+  );
   const tested = closure(
     [...hit].filter(({ path }) => map.isTest(path)),
     (piece) => linksOf(piece).flatMap(({ to }) => (hit.has(to) ? [to] : [])),

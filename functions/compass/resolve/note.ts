@@ -43,7 +43,7 @@ function whatHappened({ kind, sides, related, hunks }: Conflict, other: Markdown
       : md`You and ${other} both changed it.`;
   if (kind === 'add/add') return md`You and ${other} each added a file with this name.`;
   if (kind === 'binary')
-    return md`You and ${other} both changed it, and it isn't text, so you'll need to pick one version.`;
+    return md`You and ${other} both changed it, and it isn't text, so pick one version: \`git checkout --ours\` with its path keeps yours, and \`--theirs\` takes theirs.`;
   if (kind === 'modify/delete')
     return sides.includes('ours')
       ? md`You changed it, and ${other} deleted it. If its code moved, make your change where it went, and \`git rm\` this file.`
@@ -115,11 +115,17 @@ function explainHunk(
   );
 }
 
+/** A side may know the file by another name. */
+async function commitsAbout({ path, related: [other] }: Conflict, branch: Branch): Promise<CommitSummary[]> {
+  const commits = await branch.commitsOn(path);
+  return commits.length === 0 && other ? branch.commitsOn(other) : commits;
+}
+
 async function explain(conflict: Conflict, { ours, theirs }: Merging): Promise<Markdown> {
   const [{ path, hunks }, other] = [conflict, code(theirs.name)];
   const [mine, their, ...have] = await Promise.all([
-    ours.commitsOn(path),
-    theirs.commitsOn(path),
+    commitsAbout(conflict, ours),
+    commitsAbout(conflict, theirs),
     ours.has(path),
     theirs.has(path),
   ]);

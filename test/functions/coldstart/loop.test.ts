@@ -59,6 +59,12 @@ test('only a Developer starts a run, never on a fork, and only where it is on', 
   expect(fork.notes(fork.asked)).toContain("A fork's code is never run");
 });
 
+test('the merge request names a guide that could not be read', async () => {
+  const { say, ours } = await startColdStart({ ...app, 'CONTRIBUTING.md': 'words '.repeat(50_000) });
+  await say('verify');
+  expect(ours().description).toMatch(/couldn't read[\s\S]*CONTRIBUTING\.md[\s\S]*256 KB/);
+});
+
 test('a Dockerfile that exists is left alone', async () => {
   const { say, finish, ours, changed } = await startColdStart({ ...app, Dockerfile: 'FROM theirs\n' });
   await say('verify');

@@ -335,10 +335,17 @@ test.each([
   expect(await rstSteps(text)).toEqual(steps);
 });
 
-test('reST that is too deep for the parser is refused, and the next is read', async () => {
-  const stairs = Array.from({ length: 600 }, (_, depth) => `${' '.repeat(depth)}a\n`).join('\n');
-  await expect(rstSteps(stairs)).rejects.toThrow("README.rst can't be read");
+test.each([
+  ['too deep', Array.from({ length: 600 }, (_, depth) => `${' '.repeat(depth)}a\n`).join('\n')],
+  ['too much work', '*a\n'.repeat(100_000)],
+])('reST that is %s for the parser is refused, and the next is read', async (_, text) => {
+  await expect(rstSteps(text)).rejects.toThrow("README.rst can't be read");
   expect(await rstSteps('::\n\n  npm ci')).toEqual(['6 npm ci']);
+});
+
+test('a long README in reST is read to its end', async () => {
+  const entry = '- The ``a`` option is *gone*, as `the guide <https://a.example>`_ said that it would be.\n';
+  expect(await rstSteps(`${entry.repeat(3000)}\n::\n\n  npm ci`)).toEqual(['3007 npm ci']);
 });
 
 test.each([

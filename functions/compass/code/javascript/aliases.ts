@@ -14,9 +14,13 @@ const configSchema = z.object({
 });
 
 interface Aliases {
-  baseUrl?: string;
+  baseUrl?: { folder: string; path: string };
   paths?: { folder: string; patterns: [string, string[]][] };
+  /** The folder of the config that extends the others. */
+  configDir?: string;
 }
+
+const configDirPrefix = /^\$\{configDir\}\/?/;
 
 /** What the nearest tsconfig.json or jsconfig.json makes of a specifier. */
 export function aliasesIn(tree: Tree, packages: Packages) {
@@ -44,8 +48,9 @@ export function aliasesIn(tree: Tree, packages: Packages) {
     const own: Aliases = Object.assign(
       {},
       ...config.extends.map((name) => read(extended(name, file))),
-      baseUrl !== undefined && { baseUrl: pathFrom(folder, baseUrl) },
+      baseUrl !== undefined && { baseUrl: { folder, path: baseUrl } },
       paths && { paths: { folder, patterns: Object.entries(paths) } },
+      { configDir: folder },
     );
     // A config may only list others, as Vite's templates do.
     const referred = own.paths || own.baseUrl !== undefined ? [] : config.references;
@@ -58,7 +63,7 @@ export function aliasesIn(tree: Tree, packages: Packages) {
   function nearest(folder: string): Aliases {
     const aliases =
       byFolder.get(folder) ??
-      ['tsconfig.json', 'jsconfig.json']
+      ['tsconfig.json', 'jsconfig.json', 'tsconfig.base.json']
         .map((name) => inside(folder, name))
         .map((file) => read(tree.has(file) ? file : undefined))
         .find((one) => one.paths || one.baseUrl !== undefined) ??
@@ -68,7 +73,10 @@ export function aliasesIn(tree: Tree, packages: Packages) {
   }
 
   return (specifier: string, by: string): { mapped: string[]; underBase?: string } => {
-    const { baseUrl, paths } = nearest(folderOf(by));
+    const { baseUrl: base, paths, configDir = '' } = nearest(folderOf(by));
+    const from = (folder: string, path: string) =>
+      pathFrom(configDirPrefix.test(path) ? configDir : folder, path.replace(configDirPrefix, ''));
+    const baseUrl = base && from(base.folder, base.path);
     const matches = (paths?.patterns ?? []).flatMap(([pattern, targets]) => {
       const [start = '', end] = pattern.split('*');
       const fits =
@@ -80,7 +88,7 @@ export function aliasesIn(tree: Tree, packages: Packages) {
     });
     const [best] = matches.sort((a, b) => b.fixed - a.fixed);
     return {
-      mapped: best?.targets.flatMap((target) => pathFrom(baseUrl ?? paths?.folder ?? '', target) ?? []) ?? [],
+      mapped: best?.targets.flatMap((target) => from(baseUrl ?? paths?.folder ?? '', target) ?? []) ?? [],
       underBase: baseUrl === undefined ? undefined : pathFrom(baseUrl, specifier),
     };
   };

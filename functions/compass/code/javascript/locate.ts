@@ -94,7 +94,7 @@ export function javaScriptLocator(tree: Tree, packages: Packages) {
     if (holder) return found(inPackage(holder, subpath));
     if (own && specifier.startsWith('#')) {
       const targets = targetsOf(own, specifier);
-      if (targets[0] && !targets[0].startsWith('.')) return 'elsewhere';
+      if (targets[0] && !/^[.#]/.test(targets[0])) return locate(targets[0], by);
       return found(firstOf(targets, (target) => sourceFor(own, target)));
     }
     // A bundler's config is code, and we run none. These prefixes nearly always mean the same.

@@ -88,8 +88,9 @@ export function packagesIn(tree: Tree) {
       for (const { folder, ranges } of holders) {
         const range = ranges.get(name) ?? ranges.get(`@types/${name.replace(/^@(.*)\//, '$1__')}`);
         if (range === undefined) continue;
-        const [, relative] = /^(?:file|link|portal):(.+)/.exec(range) ?? [];
-        const local = relative ? byFolder.get(pathFrom(folder, relative) ?? '/') : byName.get(name);
+        const [, relative] = /^(?:file:|link:|portal:|workspace:(?=\.))(.+)/.exec(range) ?? [];
+        const [, realName = name] = /^workspace:(.+)@/.exec(range) ?? [];
+        const local = relative ? byFolder.get(pathFrom(folder, relative) ?? '/') : byName.get(realName);
         return local && (relative || range.startsWith('workspace:') || isWorkspace(local.folder))
           ? local
           : 'installed';

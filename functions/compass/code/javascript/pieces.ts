@@ -43,8 +43,9 @@ export function declareStatements(
     owner?: string,
   ) {
     const line = lineOf(whole);
+    const self = owner ?? (kind === 'class' ? name : /^exports(?=\.)/.exec(name)?.[0]);
     declare(module, {
-      ...usesIn(module, parts, owner ?? (kind === 'class' ? name : undefined)),
+      ...usesIn(module, parts, self),
       ...{ name, kind, line, owner, endLine: whole.loc?.end.line },
       spans: [[whole.start ?? 0, whole.end ?? 0]],
       documented: commented.has(line - 1),

@@ -1,20 +1,30 @@
 import { type ParserPlugin, parse } from '@babel/parser';
+import { extensionOf } from '../files.ts';
 import { declare, declareExport, EFFECTS, emptyModule, type Module, TOP_LEVEL, WHOLE } from '../module.ts';
 import { declareStatements } from './pieces.ts';
 
-const everywhere: ParserPlugin[] = ['decorators-legacy', 'decoratorAutoAccessors', 'deprecatedImportAssert'];
+const everywhere: ParserPlugin[] = [
+  'decoratorAutoAccessors',
+  'deprecatedImportAssert',
+  'deferredImportEvaluation',
+];
 
-function pluginsFor(path: string): ParserPlugin[] {
+function pluginsFor(language: string, text: string): ParserPlugin[] {
+  // Only standard decorators may follow `export`, and only the older ones may be any expression.
+  const plugins: ParserPlugin[] = [
+    /export (default )?@/.test(text) ? 'decorators' : 'decorators-legacy',
+    ...everywhere,
+  ];
   // In a .ts file, <T>x is a cast.
-  if (/\.([cm]?ts|vue|svelte)$/.test(path)) return ['typescript', ...everywhere];
-  return ['jsx', path.endsWith('.tsx') ? 'typescript' : 'flow', 'exportDefaultFrom', ...everywhere];
+  if (language.endsWith('ts')) return ['typescript', ...plugins];
+  return ['jsx', language === 'tsx' ? 'typescript' : 'flow', 'exportDefaultFrom', ...plugins];
 }
 
 /** A component's scripts, with all else blanked so that places stay true. */
 function scriptsOf(component: string): string {
   let isInside = false;
   return component
-    .split(/(<script\b[^<>]*>|<\/script>)/)
+    .split(/(<script\b(?:[^<>"]|"[^"]{0,500}"){0,500}>|<\/script>)/)
     .map((part, at) => {
       if (at % 2 === 1) isInside = part[1] !== '/';
       return isInside && at % 2 === 0 ? part : part.replace(/[^\n]/g, ' ');
@@ -26,13 +36,14 @@ function scriptsOf(component: string): string {
 export function readJavaScript(path: string, written: string): Module {
   const isComponent = /\.(vue|svelte)$/.test(path);
   const text = isComponent ? scriptsOf(written) : written;
+  const language = isComponent ? (/\blang=["']([jt]sx)/.exec(written)?.[1] ?? 'ts') : extensionOf(path);
   const { program, comments } = parse(text, {
     sourceType: 'module',
     errorRecovery: true,
     attachComment: false,
     allowReturnOutsideFunction: true,
     allowUndeclaredExports: true,
-    plugins: pluginsFor(path),
+    plugins: pluginsFor(language, text),
   });
   const module = emptyModule(path);
   const commented = new Set<number>();
@@ -49,7 +60,9 @@ export function readJavaScript(path: string, written: string): Module {
         imports: [{ specifier: `./${file}`, name: EFFECTS, line }],
       });
   }
-  declareStatements(module, program.body, commented, text);
+  // One such as 'use client' decides where the whole file runs.
+  const directives = program.directives.filter(({ value }) => value.value !== 'use strict');
+  declareStatements(module, [...directives, ...program.body], commented, text);
 
   if (isComponent) {
     // Its template may use whatever its script declares.

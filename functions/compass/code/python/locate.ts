@@ -14,16 +14,22 @@ export function pythonLocator(tree: Tree) {
     .filter((folder) => folders.has(folder));
   const fileAt = (stem: string) =>
     [inside(stem, '__init__.py'), `${stem}.py`, `${stem}.pyi`].find((one) => tree.has(one));
+  /** Where a project with no manifest, or an unusual one, keeps the package of this name. */
+  const shelves = (folder: string, name: string) =>
+    ['src', 'lib']
+      .map((shelf) => inside(folder, shelf))
+      .filter((shelf) => isPackage(inside(shelf, name)) && !isPackage(shelf));
 
   return (specifier: string, by: string): Location => {
     const dots = specifier.search(/[^.]|$/);
     const parts = specifier.slice(dots).split('.').filter(Boolean);
     const above = foldersAbove(by);
     // Beside a file in a package is nowhere that Python looks, so its `json.py` hides nothing.
+    const outside = above.filter((folder) => !isPackage(folder));
     const roots =
       dots > 0
         ? above.slice(dots - 1, dots)
-        : [...above.filter((folder) => !isPackage(folder)), ...installable];
+        : [...outside, ...installable, ...outside.flatMap((folder) => shelves(folder, parts[0] ?? ''))];
     const stems = roots.map((root) => parts.reduce(inside, root));
     const path = stems.map(fileAt).find((file) => file !== undefined && (dots > 0 || file !== by));
     if (path) return { path };

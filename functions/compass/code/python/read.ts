@@ -5,6 +5,7 @@ import {
   declareStar,
   EVERY,
   emptyModule,
+  type Import,
   MAIN,
   type Module,
   type Piece,
@@ -71,11 +72,16 @@ export function readPython(path: string, text: string, strictly: boolean): Modul
     if (names.length === 0) add(TOP_LEVEL, 'code', node);
   }
 
+  function addImport(name: string, one: Import): void {
+    if (name === EVERY) declareStar(module, one.specifier, one.line);
+    else declare(module, { name, kind: 'import', line: one.line, imports: [one] });
+    // `import a.b` brings `a` too.
+    const outer = name.slice(0, Math.max(name.lastIndexOf('.'), 0));
+    if (outer && !module.pieces.has(outer)) addImport(outer, { ...one, specifier: outer });
+  }
+
   function addStatement(node: SyntaxNode): void {
-    if (node.name === 'ImportStatement')
-      for (const [name, one] of source.bindingsOf(node))
-        if (name === EVERY) declareStar(module, one.specifier, one.line);
-        else declare(module, { name, kind: 'import', line: one.line, imports: [one] });
+    if (node.name === 'ImportStatement') for (const binding of source.bindingsOf(node)) addImport(...binding);
     else if (/^(Function|Class)Definition$/.test(definitionIn(node).name)) addDefinition(node);
     else if (node.name === 'AssignStatement' || node.name === 'UpdateStatement') addAssignment(node);
     else if (node.name === 'TypeDefinition') add(nameOf(node), 'type', node);
@@ -84,7 +90,11 @@ export function readPython(path: string, text: string, strictly: boolean): Modul
     else if (node.name === 'IfStatement' || node.name === 'TryStatement')
       for (const part of childrenOf(node)) {
         if (part.name === 'Body') statementsOf(part).forEach(addStatement);
-        else if (/Expression$/.test(part.name)) add(TOP_LEVEL, 'code', part);
+        else if (
+          /Expression$/.test(part.name) ||
+          (/^(el)?if$/.test(part.prevSibling?.name ?? '') && written(part) !== 'TYPE_CHECKING')
+        )
+          add(TOP_LEVEL, 'code', part);
       }
     else if (!isBareString(node) && node.name !== 'PassStatement') add(TOP_LEVEL, 'code', node);
   }
