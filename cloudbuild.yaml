@@ -16,7 +16,7 @@ timeout: 2400s
 
 steps:
   - id: test
-    name: node:24-bookworm
+    name: node:26-bookworm
     script: |
       set -eu
       apt-get update -qq

@@ -40,9 +40,7 @@ export function frameKeeper({ blobs, runner, log }: Darkroom) {
     cost: Cost,
   ): Promise<Difference> | Difference {
     if (before === name) return { changed: 0 };
-    const measured = differences.get(before + name) ?? measure(before, png, cost);
-    differences.set(before + name, measured);
-    return measured;
+    return differences.getOrInsertComputed(before + name, () => measure(before, png, cost));
   }
 
   return async (

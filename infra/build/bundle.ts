@@ -40,7 +40,7 @@ await build({
   splitting: true,
   format: 'esm',
   platform: 'node',
-  target: 'node20',
+  target: 'node26',
   external: Object.keys(manifest.dependencies).filter((name) => !inlined.includes(name)),
   // The same parsers as ES modules, which lets the bundler drop what we don't call.
   alias: { yaml: './node_modules/yaml/browser/index.js', 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },

@@ -6,12 +6,17 @@ import { BadInput, messageOf } from '../../shared/input/problem.ts';
 import { exitStatus, printJson, printLines, say } from './terminal.ts';
 import { readInvocation } from './usage.ts';
 
-// From Node 22 on, this saves a fifth of the time that a command takes to load.
-module.enableCompileCache?.(join(cacheFolder(process.env), 'node'));
+const OLDEST_NODE = 26;
 
 const words = process.argv.slice(2);
 
 async function main(): Promise<number> {
+  // npm only warns of an older one, which would fail in the middle of a roll.
+  if (Number.parseInt(process.versions.node, 10) < OLDEST_NODE)
+    throw new BadInput(`proof needs Node ${OLDEST_NODE} or later, and this is ${process.version}`);
+  // This saves a fifth of the time that a command takes to load.
+  module.enableCompileCache(join(cacheFolder(process.env), 'node'));
+
   const request = readInvocation(words);
   if ('answer' in request) {
     if (words.includes('--json')) printJson({ text: request.answer });

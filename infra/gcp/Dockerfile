@@ -1,5 +1,5 @@
 # One image for every function. FUNCTION_TARGET and FUNCTION_SOURCE say which it is to be.
-FROM node:24-bookworm-slim AS build
+FROM node:26-bookworm-slim AS build
 WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
@@ -8,7 +8,7 @@ COPY shared shared
 COPY infra infra
 RUN node infra/build/bundle.ts && npm prune --omit=dev --ignore-scripts
 
-FROM node:24-bookworm-slim
+FROM node:26-bookworm-slim
 # Chromium links against the three libraries, and tini clears up the processes that it leaves. Compass merges with git.
 RUN apt-get update \
   && apt-get install -y --no-install-recommends ca-certificates git libexpat1 libnspr4 libnss3 tini \

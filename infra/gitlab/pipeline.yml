@@ -36,7 +36,7 @@ workflow:
 
 test:
   stage: test
-  image: node:24
+  image: node:26
   script:
     - npm ci
     - npm test

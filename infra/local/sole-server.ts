@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import Database from 'libsql';
-import { BadInput, hasCode } from '../../shared/input/problem.ts';
+import { DatabaseSync } from 'node:sqlite';
+import { BadInput, hasCode, sqliteCodes } from '../../shared/input/problem.ts';
 import { cutLeasesShort } from '../../shared/store/lease.ts';
 import type { Home } from './home.ts';
 
@@ -12,16 +12,16 @@ const IN_FLIGHT_MS = 10_000;
  * of the lock however a process ends, so whoever else holds a lease here is dead.
  */
 export async function becomeSoleServer({ paths, store }: Home): Promise<() => void> {
-  const lock = new Database(join(paths.root, 'serve.lock'));
+  const lock = new DatabaseSync(join(paths.root, 'serve.lock'), { timeout: 1000 });
   try {
-    lock.exec('PRAGMA busy_timeout = 1000; PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE');
+    lock.exec('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE');
   } catch (error) {
-    if (!hasCode(error, 'SQLITE_BUSY')) throw error;
+    if (!hasCode(error, sqliteCodes.busy)) throw error;
     throw new BadInput(
       `Another proof serve is using ${paths.root}. Stop it, or give this one its own --home`,
     );
   }
   // A roll writes nothing to GitLab.
   await cutLeasesShort(store, (name) => (name.startsWith('roll ') ? 0 : IN_FLIGHT_MS));
-  return () => void lock.close();
+  return () => lock.close();
 }

@@ -29,9 +29,10 @@ export function problemLine(file: string, { at, message }: Problem): string {
   return `${file}: ${at}: ${message}`;
 }
 
-/** SQLite gives the last of these when it has no room to open a database. */
+export const sqliteCodes = { busy: 5, full: 13, noRoomToOpen: 4874 };
+
 export function isDiskFull(error: unknown): boolean {
-  return hasCode(error, 'ENOSPC', 'EDQUOT', 'SQLITE_FULL', 'SQLITE_IOERR_SHMSIZE');
+  return hasCode(error, 'ENOSPC', 'EDQUOT', sqliteCodes.full, sqliteCodes.noRoomToOpen);
 }
 
 export function messageOf(error: unknown): string {
@@ -40,5 +41,8 @@ export function messageOf(error: unknown): string {
 }
 
 export function hasCode(error: unknown, ...codes: (string | number)[]): boolean {
-  return error instanceof Error && 'code' in error && codes.some((code) => code === error.code);
+  if (!(error instanceof Error && 'code' in error)) return false;
+  // All of SQLite's errors share one `code`.
+  const own = 'errcode' in error ? error.errcode : error.code;
+  return codes.some((code) => code === own);
 }

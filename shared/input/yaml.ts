@@ -82,9 +82,10 @@ export function readYaml(written: string, { typedKeys, firstLine = 1 }: Options)
 function offsetsIn(root: unknown): (path: Path) => number {
   const indexes = new Map<YAMLMap, Map<unknown, Pair>>();
   function pairIn(map: YAMLMap, key: PropertyKey): Pair | undefined {
-    const index =
-      indexes.get(map) ?? new Map(map.items.map((pair) => [isScalar(pair.key) && pair.key.source, pair]));
-    indexes.set(map, index);
+    const index = indexes.getOrInsertComputed(
+      map,
+      () => new Map(map.items.map((pair) => [isScalar(pair.key) && pair.key.source, pair])),
+    );
     return index.get(key);
   }
   return (path) => {

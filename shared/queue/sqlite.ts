@@ -1,6 +1,6 @@
+import type { DatabaseSync } from 'node:sqlite';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import type { Sqlite } from '../store/sqlite.ts';
 import { type Queue, taskBody } from './queue.ts';
 
 const REMEMBER_MS = 24 * 60 * 60_000;
@@ -34,7 +34,7 @@ export interface SqliteQueue extends Queue {
   dispatch(dispatcher: Dispatcher): { stop(): Promise<void> };
 }
 
-export function sqliteQueue(database: Sqlite): SqliteQueue {
+export function sqliteQueue(database: DatabaseSync): SqliteQueue {
   database.exec(`
     CREATE TABLE IF NOT EXISTS tasks (
       id INTEGER PRIMARY KEY, worker TEXT NOT NULL, body TEXT NOT NULL, due INTEGER NOT NULL,

@@ -30,8 +30,7 @@ export function signedInWalk(runner: Runner, site: Site): Walk {
     const sessions: Record<string, Session> = {};
     const used = new Map<string, unknown>();
     for (const account of accountsUsed(site, request.check)) {
-      const signedIn = signIns.get(account) ?? signIn(account);
-      signIns.set(account, signedIn);
+      const signedIn = signIns.getOrInsertComputed(account, signIn);
       used.set(account, signedIn);
       const answer = await signedIn;
       if ('failure' in answer) return unwalked('not_checked', answer.failure);

@@ -7,10 +7,6 @@ const MAX_PART = 500;
 
 const entities: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
 
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-}
-
 /** One character, plain or as a URL, HTML or JSON would write it. Encoders disagree on which to escape. */
 function anySpelling(character: string): string {
   if (/[a-z0-9]/i.test(character)) return character;
@@ -25,9 +21,9 @@ function anySpelling(character: string): string {
       .map((unit) => `\\\\u${hex(unit.charCodeAt(0), 4)}`)
       .join(''),
     ...(character in entities ? [`&${entities[character]};`] : []),
-    ...(/["'/]/.test(character) ? [literal(`\\${character}`)] : []),
+    ...(/["'/]/.test(character) ? [RegExp.escape(`\\${character}`)] : []),
     ...(character === '\b' ? ['\\\\b'] : []),
-    ...(/\s/.test(character) ? [] : [literal(character)]),
+    ...(/\s/.test(character) ? [] : [RegExp.escape(character)]),
   ];
   return spellings.join('|');
 }

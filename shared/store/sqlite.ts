@@ -1,15 +1,13 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import Database from 'libsql';
+import { DatabaseSync } from 'node:sqlite';
 import * as z from 'zod';
 import type { Store } from './store.ts';
 
-export type Sqlite = Database.Database;
-
-export function openSqlite(file: string): Sqlite {
+export function openSqlite(file: string): DatabaseSync {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  const database = new Database(file);
-  database.exec('PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+  const database = new DatabaseSync(file, { timeout: 10_000 });
+  database.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
   return database;
 }
 
@@ -17,7 +15,7 @@ const storedRows = z.array(
   z.object({ body: z.string(), position: z.string(), version: z.number().transform(String) }),
 );
 
-export function sqliteStore(database: Sqlite): Store {
+export function sqliteStore(database: DatabaseSync): Store {
   database.exec(`
     CREATE TABLE IF NOT EXISTS records (
       kind TEXT NOT NULL, key TEXT NOT NULL, position TEXT NOT NULL, version INTEGER NOT NULL, body TEXT NOT NULL,

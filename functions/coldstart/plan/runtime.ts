@@ -11,12 +11,14 @@ type Claim = Omit<Runtime, 'name'>;
 
 /** The releases that a fix may move to, oldest first. */
 const releases: Record<Name, string[]> = {
-  node: ['10', '12', '14', '16', '18', '20', '22', '24'],
+  node: ['10', '12', '14', '16', '18', '20', '22', '24', '26'],
   python: ['2.7', '3.6', '3.7', '3.8', '3.9', '3.10', '3.11', '3.12', '3.13', '3.14'],
 };
-const usual: Record<Name, string> = { node: '24', python: '3.12' };
+const usual: Record<Name, string> = { node: '26', python: '3.12' };
 const MAX_RANGE = 500;
-const ltsNames = 'argon boron carbon dubnium erbium fermium gallium hydrogen iron jod krypton'.split(' ');
+const ltsNames = 'argon boron carbon dubnium erbium fermium gallium hydrogen iron jod krypton lithium'.split(
+  ' ',
+);
 
 function runtimeName({ node, names, docs }: Project): Name {
   const isPython = names.some((name) =>

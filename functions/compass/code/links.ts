@@ -26,15 +26,11 @@ export type Links = (piece: Piece) => Link[];
 /** What each piece depends on, through imports and re-exports. Worked out as it is asked for. */
 export function linksIn({ modules, importers, targetOf }: CodeMap) {
   const known = new Map<Piece, Link[]>();
-  const members = new Map<Module, Map<string, Piece[]>>();
+  const members = new Map<Module, Map<string | undefined, Piece[]>>();
   const stars = new Map<Module, Map<string, Piece>>();
   const starredBy = new Map<string, Module[]>();
 
-  function moduleAt(path: string): Module {
-    const module = modules.get(path) ?? opaqueModule(path);
-    modules.set(path, module);
-    return module;
-  }
+  const moduleAt = (path: string) => modules.getOrInsertComputed(path, opaqueModule);
   const ofKind = ({ pieces }: Module, kind: Piece['kind']) =>
     [...pieces.values()].filter((piece) => piece.kind === kind);
 
@@ -143,13 +139,9 @@ export function linksIn({ modules, importers, targetOf }: CodeMap) {
   }
 
   function membersOf(module: Module, owner: string): Piece[] {
-    let byOwner = members.get(module);
-    if (!byOwner) {
-      byOwner = new Map();
-      for (const piece of module.pieces.values())
-        if (piece.owner && !byOwner.get(piece.owner)?.push(piece)) byOwner.set(piece.owner, [piece]);
-      members.set(module, byOwner);
-    }
+    const byOwner = members.getOrInsertComputed(module, ({ pieces }) =>
+      Map.groupBy(pieces.values(), (piece) => piece.owner),
+    );
     return byOwner.get(owner) ?? [];
   }
 
@@ -177,21 +169,16 @@ export function linksIn({ modules, importers, targetOf }: CodeMap) {
     ].filter(({ to }) => to !== piece);
   }
 
-  const linksOf: Links = (piece) => {
-    const links = known.get(piece) ?? work(piece);
-    known.set(piece, links);
-    return links;
-  };
+  const linksOf: Links = (piece) => known.getOrInsertComputed(piece, work);
 
   /** What `export *` makes of an export in other files, whether or not anybody takes it from there. */
   function passedOn({ kind, path, name }: Piece): Piece[] {
     if (kind !== 'export') return [];
-    const barrels =
-      starredBy.get(path) ??
+    const barrels = starredBy.getOrInsertComputed(path, () =>
       [...(importers.get(path) ?? [])]
         .map(moduleAt)
-        .filter((module) => ofKind(module, 'star').some((star) => starTarget(star)?.path === path));
-    starredBy.set(path, barrels);
+        .filter((module) => ofKind(module, 'star').some((star) => starTarget(star)?.path === path)),
+    );
     return present(...barrels.map((module) => exportOf(module, name))).filter(
       ({ star }) => star && starTarget(star)?.path === path,
     );
@@ -216,7 +203,7 @@ export function usersIn(pieces: Piece[], linksOf: Links): (piece: Piece) => Piec
   const users = new Map<Piece, Piece[]>();
   closure(pieces, (piece) =>
     linksOf(piece).map(({ to }) => {
-      if (!users.get(to)?.push(piece)) users.set(to, [piece]);
+      users.getOrInsert(to, []).push(piece);
       return to;
     }),
   );

@@ -44,10 +44,7 @@ export async function mapOf(tree: Tree, extent: Extent = 'whole', changed = new 
   }
 
   function locate(specifier: string, by: string): Location {
-    const key = `${by}\0${specifier}`;
-    const location = located.get(key) ?? find(specifier, by);
-    located.set(key, location);
-    return location;
+    return located.getOrInsertComputed(`${by}\0${specifier}`, () => find(specifier, by));
   }
 
   const modules = new Map<string, Module>();
@@ -100,7 +97,7 @@ export async function mapOf(tree: Tree, extent: Extent = 'whole', changed = new 
         if (target === 'elsewhere') continue;
         if (target === 'unresolved' || !tree.has(target.path)) loose.set(one.specifier, one.line);
         if (target !== 'unresolved' && target.path !== path)
-          importers.set(target.path, (importers.get(target.path) ?? new Set()).add(path));
+          importers.getOrInsert(target.path, new Set()).add(path);
       }
     for (const [specifier, line] of loose) looseEnds.push({ path, line, specifier });
     for (const line of new Set(computed)) looseEnds.push({ path, line });

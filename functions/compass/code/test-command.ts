@@ -57,10 +57,9 @@ export function testCommands(map: CodeMap, tests: string[]): string[] {
   for (const test of tests) {
     const runner = runnerOf(map, test);
     const key = inside(runner.folder, runner.command);
-    const group = groups.get(key) ?? { ...runner, files: [] };
+    const group = groups.getOrInsert(key, { ...runner, files: [] });
     const file = runner.folder ? test.slice(runner.folder.length + 1) : test;
     group.files.push(runner.command === DJANGO ? file.replace(/\.py$/, '').replaceAll('/', '.') : file);
-    groups.set(key, group);
   }
   return [...groups.values()].map(({ folder, command, takesFiles, files }) => {
     const whole = command.startsWith('npx') ? 'npm test' : command;

@@ -20,9 +20,7 @@ function filesNamed({ modules }: Atlas, text: string): { path: string; line?: nu
   const mentions = text
     .replaceAll('\\', '/')
     .matchAll(/(?<![\w./@[\]()+-])([\w./@[\]()+-]{1,300}\.\w{1,6})(?:(?::|#L|", line )(\d+))?/g);
-  const byName = new Map<string, string[]>();
-  for (const path of modules.keys())
-    if (!byName.get(fileNameOf(path))?.push(path)) byName.set(fileNameOf(path), [path]);
+  const byName = Map.groupBy(modules.keys(), fileNameOf);
   return [...mentions].flatMap(([, mention = '', line]) => {
     const written = `/${mention.replace(/^[([.]+/, '')}`;
     const fitting = (byName.get(fileNameOf(written)) ?? []).filter(

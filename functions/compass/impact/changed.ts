@@ -34,8 +34,7 @@ export function changedPieces(
 ): { changed: Piece[]; gone: Set<Piece> } {
   const [changed, gone] = [[] as Piece[], new Set<Piece>()];
   for (const { path, before } of changes) {
-    const module = modules.get(path) ?? opaqueModule(path);
-    modules.set(path, module);
+    const module = modules.getOrInsertComputed(path, opaqueModule);
     const [old, text] = [readModule(path, before), tree.has(path) ? tree.get(path) : ''];
     if (old) addImplied(old, tree);
     if (!old || text === undefined || unread.includes(path)) {

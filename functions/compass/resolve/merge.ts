@@ -1,4 +1,4 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtempDisposable, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { git, gitBytes } from '../../../shared/git/git.ts';
@@ -26,14 +26,7 @@ export interface Conflict {
   hunks: Hunk[];
 }
 
-export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = await mkdtemp(join(tmpdir(), 'proof-merge-'));
-  try {
-    return await work(folder);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
-}
+export const scratchFolder = () => mkdtempDisposable(join(tmpdir(), 'proof-merge-'));
 
 function hunksIn(merged: string): Hunk[] {
   const hunks: Hunk[] = [];
@@ -57,7 +50,7 @@ function readOutput(output: string) {
   for (; fields[at]; at++) {
     const [, mode, blob, stage, path = ''] = /^(\d+) (\w+) (\d)\t(.*)$/s.exec(fields[at] ?? '') ?? [];
     const side = stage === '1' ? 'base' : stage === '2' ? 'ours' : 'theirs';
-    versions.set(path, (versions.get(path) ?? new Map()).set(side, mode === '160000' ? undefined : blob));
+    versions.getOrInsert(path, new Map()).set(side, mode === '160000' ? undefined : blob);
   }
   const messages: { paths: string[]; kind: string }[] = [];
   for (at++; fields[at]; ) {
@@ -70,60 +63,59 @@ function readOutput(output: string) {
 }
 
 /** What merging `theirs` into `ours` would hit, by git's own merge. Nothing in the repository is written to. */
-export function conflictsIn(
+export async function conflictsIn(
   repository: string,
   ours: string,
   theirs: string,
   attributes = '',
 ): Promise<Conflict[]> {
-  return inScratchFolder(async (scratch) => {
-    const [, major, minor] = (/(\d+)\.(\d+)/.exec(await git(scratch, 'version')) ?? []).map(Number);
-    if (major === 2 && (minor ?? 0) < 38)
-      throw new BadInput('Merging without a checkout needs git 2.38 or later');
-    const objects = resolve(repository, (await git(repository, 'rev-parse', '--git-path', 'objects')).trim());
-    const environment = {
-      GIT_OBJECT_DIRECTORY: scratch,
-      GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects),
-    };
-    await writeFile(join(scratch, 'attributes'), `${attributes}\n* conflict-marker-size=${MARKER}\n`);
-    const settings = [
-      '-c',
-      'merge.conflictStyle=diff3',
-      '-c',
-      `core.attributesFile=${join(scratch, 'attributes')}`,
-    ];
-    const output = await gitBytes(
-      repository,
-      [...settings, 'merge-tree', '--write-tree', '-z', ours, theirs],
-      { environment, alsoFine: 1 },
-    );
-    const { tree, versions, messages } = readOutput(String(output));
-
-    async function textOf(object: string | undefined): Promise<string | undefined> {
-      const bytes = object
-        ? await gitBytes(repository, ['cat-file', 'blob', object], { environment })
-        : undefined;
-      return bytes?.includes(0) ? undefined : bytes?.toString();
-    }
-
-    const conflicts: Conflict[] = [];
-    for (const [written, blobs] of versions) {
-      const about = messages.filter(({ paths }) => paths.includes(written));
-      const special = about.find(({ kind }) => kind !== 'contents');
-      const files: Conflict['files'] = {};
-      if (conflicts.length < MAX_READ) for (const [side, blob] of blobs) files[side] = await textOf(blob);
-      const wasMerged = files.ours !== undefined && files.theirs !== undefined;
-      // Git moves a file aside, to a name with a commit's id in it, where it can't have its own.
-      const path = written.replace(`~${ours}`, '').replace(`~${theirs}`, '');
-      conflicts.push({
-        path,
-        kind: special?.kind ?? (blobs.has('base') ? 'content' : 'add/add'),
-        related: (special?.paths ?? []).filter((other) => other !== written && other !== path),
-        files,
-        sides: [...blobs.keys()],
-        hunks: wasMerged ? hunksIn((await textOf(`${tree}:${written}`)) ?? '') : [],
-      });
-    }
-    return conflicts;
+  await using folder = await scratchFolder();
+  const scratch = folder.path;
+  const [, major, minor] = (/(\d+)\.(\d+)/.exec(await git(scratch, 'version')) ?? []).map(Number);
+  if (major === 2 && (minor ?? 0) < 38)
+    throw new BadInput('Merging without a checkout needs git 2.38 or later');
+  const objects = resolve(repository, (await git(repository, 'rev-parse', '--git-path', 'objects')).trim());
+  const environment = {
+    GIT_OBJECT_DIRECTORY: scratch,
+    GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(objects),
+  };
+  await writeFile(join(scratch, 'attributes'), `${attributes}\n* conflict-marker-size=${MARKER}\n`);
+  const settings = [
+    '-c',
+    'merge.conflictStyle=diff3',
+    '-c',
+    `core.attributesFile=${join(scratch, 'attributes')}`,
+  ];
+  const output = await gitBytes(repository, [...settings, 'merge-tree', '--write-tree', '-z', ours, theirs], {
+    environment,
+    alsoFine: 1,
   });
+  const { tree, versions, messages } = readOutput(String(output));
+
+  async function textOf(object: string | undefined): Promise<string | undefined> {
+    const bytes = object
+      ? await gitBytes(repository, ['cat-file', 'blob', object], { environment })
+      : undefined;
+    return bytes?.includes(0) ? undefined : bytes?.toString();
+  }
+
+  const conflicts: Conflict[] = [];
+  for (const [written, blobs] of versions) {
+    const about = messages.filter(({ paths }) => paths.includes(written));
+    const special = about.find(({ kind }) => kind !== 'contents');
+    const files: Conflict['files'] = {};
+    if (conflicts.length < MAX_READ) for (const [side, blob] of blobs) files[side] = await textOf(blob);
+    const wasMerged = files.ours !== undefined && files.theirs !== undefined;
+    // Git moves a file aside, to a name with a commit's id in it, where it can't have its own.
+    const path = written.replace(`~${ours}`, '').replace(`~${theirs}`, '');
+    conflicts.push({
+      path,
+      kind: special?.kind ?? (blobs.has('base') ? 'content' : 'add/add'),
+      related: (special?.paths ?? []).filter((other) => other !== written && other !== path),
+      files,
+      sides: [...blobs.keys()],
+      hunks: wasMerged ? hunksIn((await textOf(`${tree}:${written}`)) ?? '') : [],
+    });
+  }
+  return conflicts;
 }

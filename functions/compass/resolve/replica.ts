@@ -3,7 +3,7 @@ import type { ForgeHistory, Revision } from '../../../shared/forge/history.ts';
 import { gitBytes } from '../../../shared/git/git.ts';
 import { BadInput } from '../../../shared/input/problem.ts';
 import { foldersAbove } from '../code/files.ts';
-import { type Conflict, conflictsIn, inScratchFolder, type Side } from './merge.ts';
+import { type Conflict, conflictsIn, type Side, scratchFolder } from './merge.ts';
 
 const MAX_FETCHED = 300;
 
@@ -102,9 +102,8 @@ export async function conflictsAtForge(forge: Source, commits: Record<Side, stri
   }
 
   const attributes = await forge.bytes(commits.ours, '.gitattributes');
-  return inScratchFolder(async (folder) => {
-    await gitBytes(folder, ['init', '--quiet', '--bare'], { environment });
-    await gitBytes(folder, ['fast-import', '--quiet'], { environment, input: importStream(trees) });
-    return conflictsIn(folder, 'ours', 'theirs', attributes?.toString());
-  });
+  await using folder = await scratchFolder();
+  await gitBytes(folder.path, ['init', '--quiet', '--bare'], { environment });
+  await gitBytes(folder.path, ['fast-import', '--quiet'], { environment, input: importStream(trees) });
+  return await conflictsIn(folder.path, 'ours', 'theirs', attributes?.toString());
 }

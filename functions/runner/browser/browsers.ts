@@ -46,8 +46,7 @@ export function browsers(environment: Environment) {
       const own = { headers, origins: Object.keys(headers).length > 0 ? originsOf(site) : [] };
       const key = JSON.stringify(own);
       const forget = () => void (running.get(key) === entry && running.delete(key));
-      const entry = running.get(key) ?? { launched: launch(own, forget), users: 0 };
-      running.set(key, entry);
+      const entry = running.getOrInsertComputed(key, () => ({ launched: launch(own, forget), users: 0 }));
       clearTimeout(entry.idle);
       entry.users += 1;
       try {

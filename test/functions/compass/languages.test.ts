@@ -32,6 +32,13 @@ test.each([
 
 test.each([
   ['x.ts', "import { a } from './lib';\nexport @a() class X { constructor(@a() y) {} }"],
+  ['x.js', `import b from 'node:b' assert { type: 'json' };\n${user('./lib')}`],
+  ['x.ts', "export import lib = require('./lib');"],
+  ['x.ts', "import { a } from './lib';\nexport namespace m.n { export const b = a(); }"],
+  ['x.ts', "import { a } from './lib';\nexport class X extends Array<typeof a> {}"],
+  ['x.ts', "import { a } from './lib';\nexport const b = new Set<typeof a>();"],
+  ['x.ts', "export type A = typeof import('./lib');"],
+  ['x.js', "export const b = () => import('./lib').then((lib) => lib.a());"],
   ['x.ts', "import defer * as lib from './lib';\nlib.a();"],
   ['x.vue', `<script setup lang="tsx">${user('./lib')}const p = <p />;</script>`],
   ['x.vue', `<script setup lang="ts" generic="T extends Array<string>">${user('./lib')}</script>`],

@@ -57,10 +57,10 @@ export function declareStatements(
       'kind' in member
         ? member.kind !== 'constructor'
         : 'value' in member && isFunction(Object(member.value));
-    const { body, superClass, superTypeParameters, typeParameters, decorators } = node;
+    const { body, superClass, superTypeArguments, typeParameters, decorators } = node;
     const head = [
       superClass,
-      superTypeParameters,
+      superTypeArguments,
       typeParameters,
       ...(decorators ?? []),
       ...(node.implements ?? []),
@@ -156,7 +156,6 @@ export function declareStatements(
         const { id, moduleReference: from } = node;
         if (from.type !== 'TSExternalModuleReference') define(id.name, whole, from);
         else bind(id.name, { specifier: from.expression.value, name: EVERY, line: lineOf(node) });
-        if (node.isExport) declareExport(module, id.name, id.name, lineOf(node));
         return [id.name];
       }
       case 'ExportNamedDeclaration':
@@ -178,7 +177,7 @@ export function declareStatements(
         for (const one of node.declarations) declareVariable(one, node.declarations.length > 1 ? one : whole);
         return namesIn(node);
       default: {
-        const name = 'id' in node && node.id?.type === 'Identifier' ? node.id.name : undefined;
+        const name = 'id' in node && node.id ? dotted(node.id)?.split('.', 1)[0] : undefined;
         if (name) define(name, whole, node);
         return name ? [name] : undefined;
       }

@@ -3,11 +3,7 @@ import { extensionOf } from '../files.ts';
 import { declare, declareExport, EFFECTS, emptyModule, type Module, TOP_LEVEL, WHOLE } from '../module.ts';
 import { declareStatements } from './pieces.ts';
 
-const everywhere: ParserPlugin[] = [
-  'decoratorAutoAccessors',
-  'deprecatedImportAssert',
-  'deferredImportEvaluation',
-];
+const everywhere: ParserPlugin[] = ['decoratorAutoAccessors', 'deferredImportEvaluation'];
 
 function pluginsFor(language: string, text: string): ParserPlugin[] {
   // Only standard decorators may follow `export`, and only the older ones may be any expression.
@@ -19,6 +15,9 @@ function pluginsFor(language: string, text: string): ParserPlugin[] {
   if (language.endsWith('ts')) return ['typescript', ...plugins];
   return ['jsx', language === 'tsx' ? 'typescript' : 'flow', 'exportDefaultFrom', ...plugins];
 }
+
+/** Imports once said `assert` for `with`, which the parser no longer knows. Places stay true. */
+const withoutAssertions = (text: string) => text.replace(/(?<=["']\s{0,9})assert(?= ?\{)/g, 'with  ');
 
 /** A component's scripts, with all else blanked so that places stay true. */
 function scriptsOf(component: string): string {
@@ -37,7 +36,7 @@ export function readJavaScript(path: string, written: string): Module {
   const isComponent = /\.(vue|svelte)$/.test(path);
   const text = isComponent ? scriptsOf(written) : written;
   const language = isComponent ? (/\blang=["']([jt]sx)/.exec(written)?.[1] ?? 'ts') : extensionOf(path);
-  const { program, comments } = parse(text, {
+  const { program, comments } = parse(withoutAssertions(text), {
     sourceType: 'module',
     errorRecovery: true,
     attachComment: false,

@@ -68,11 +68,9 @@ export function namesIn(pattern: Node | null | undefined): string[] {
 
 /** The argument of a `require` or an `import()`. */
 export function loadedBy(node: Node): Node | undefined {
-  if (node.type === 'TSImportType') return node.argument;
+  if (node.type === 'TSImportType' || node.type === 'ImportExpression') return node.source;
   if (node.type !== 'CallExpression') return undefined;
-  const { callee } = node;
-  const loads = callee.type === 'Import' || (callee.type === 'Identifier' && callee.name === 'require');
-  return loads ? node.arguments[0] : undefined;
+  return node.callee.type === 'Identifier' && node.callee.name === 'require' ? node.arguments[0] : undefined;
 }
 
 /** What `require('a')`, `require('a').b` or `await import('a')` brings in. */

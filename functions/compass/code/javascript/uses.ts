@@ -45,7 +45,7 @@ export function usesIn(module: Module, roots: (Node | null | undefined)[], owner
       }
     visit(node.callee, true);
     for (const argument of node.arguments) visit(argument);
-    if (node.typeParameters) visit(node.typeParameters);
+    if (node.typeArguments) visit(node.typeArguments);
   }
 
   function visitChildren(node: Node): void {
@@ -101,9 +101,14 @@ export function usesIn(module: Module, roots: (Node | null | undefined)[], owner
       case 'NewExpression':
         visitCall(node);
         break;
+      case 'ImportExpression':
+        if (isLoading(node)) break;
+        module.computed.push(lineOf(node));
+        visitChildren(node);
+        break;
       case 'TSImportType':
         isLoading(node);
-        if (node.typeParameters) visit(node.typeParameters);
+        if (node.typeArguments) visit(node.typeArguments);
         break;
       case 'VariableDeclarator': {
         const bindings = bindingsOf(node);

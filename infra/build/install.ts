@@ -1,8 +1,7 @@
-// Plain JavaScript, because it runs before the Node that reads TypeScript is installed.
 import { execSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 
-const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const changedAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
   // Standard output belongs to the command that follows, which may be printing JSON.
