@@ -84,7 +84,7 @@ test.each([
     { '.node-version': 'v20.1.0' },
     '20 .node-version',
   ],
-  ['not an aside', '\n## Algorithms\n\nPS256 (only node ^6.12.0 OR >=8.0.0)', {}, '24 inferred'],
+  ['not an aside', '\n## Algorithms\n\nPS256 (only node ^6.12.0 OR >=8.0.0)', {}, '26 inferred'],
   ['a table', '| Tool | Version |\n|---|---|\n| Node.js | 18 |', {}, '18 README.md:7'],
   [
     'the clause that asks',
@@ -158,7 +158,7 @@ test.each(
       'A version higher than Node 16',
       'Node above v16',
     ],
-    24: [
+    26: [
       'On Node < 18, install a polyfill.',
       'Node < 18 is not supported.',
       'For Node 12 or older, use version 2.',
