@@ -30,7 +30,7 @@ export async function* blocksOf(source: Bytes): AsyncGenerator<Block> {
   };
 
   for await (const chunk of asUtf8(source)) {
-    for (let at = 0; at < chunk.length; ) {
+    for (let at = 0; at < chunk.length;) {
       const part = chunk.subarray(at, at + BLOCK_BYTES - filled);
       buffer.set(part, filled);
       at += part.length;

@@ -92,7 +92,7 @@ export function table<T extends object>(store: Store, { name, schema, key, posit
     /** Every record whose position starts with the prefix, in order. */
     async all(...prefix: Key): Promise<T[]> {
       const records: T[] = [];
-      for (let { above, below } = range(prefix); ; ) {
+      for (let { above, below } = range(prefix); ;) {
         const rows = await store.list(name, { above, below, limit: PAGE, descending: false });
         records.push(...rows.map((row) => decodeRecord(schema, row.body)));
         const last = rows[PAGE - 1];

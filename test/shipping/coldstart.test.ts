@@ -123,7 +123,7 @@ test.each([
   const service = await startColdStart(files);
   const { ours, gitlab, asked } = service;
   await service.say('verify');
-  for (let sha; sha !== ours().sha; ) {
+  for (let sha; sha !== ours().sha;) {
     sha = ours().sha;
     const name = service.files().Dockerfile ? 'coldstart:package' : 'coldstart:verify';
     const { log, passed } = await runJob(service.files(), name);

@@ -53,7 +53,7 @@ function readOutput(output: string) {
     versions.getOrInsert(path, new Map()).set(side, mode === '160000' ? undefined : blob);
   }
   const messages: { paths: string[]; kind: string }[] = [];
-  for (at++; fields[at]; ) {
+  for (at++; fields[at];) {
     const end = at + 1 + Number(fields[at]);
     const [, kind] = /^CONFLICT ?\((.*)\)/.exec(fields[end] ?? '') ?? [];
     if (kind) messages.push({ paths: fields.slice(at + 1, end), kind });

@@ -47,7 +47,7 @@ export async function launchBrowser(environment: Environment) {
   const program = await browserProgram(environment);
   // Chromium refuses the sandbox to root. For anyone else, only Chromium knows whether it can have one.
   let sandboxed = process.getuid?.() !== 0;
-  for (let failures = 0; ; ) {
+  for (let failures = 0; ;) {
     const outcome = await start(program, sandboxed);
     if (outcome.complaint === undefined) return outcome.launched;
     const { complaint } = outcome;

@@ -177,7 +177,7 @@ test('however much is stored, a page reads a bounded number of records, and pagi
 
   async function pagedThrough(path, list) {
     const seen = [];
-    for (let after = ''; after !== undefined; ) {
+    for (let after = ''; after !== undefined;) {
       reads = 0;
       const page = await (await get(`${path}${new URLSearchParams({ format: 'json', after })}`)).json();
       expect(reads, path).toBeLessThan(80);

@@ -67,7 +67,7 @@ export async function simulatedCloudRun(world) {
   const revisions = {
     getRevision: async ({ name }) => [await call(name)],
     async *listRevisionsAsync({ parent }) {
-      for (let token = ''; token !== undefined; ) {
+      for (let token = ''; token !== undefined;) {
         const page = await call(`${parent}/revisions?pageToken=${token}`);
         yield* page.revisions;
         token = page.nextPageToken;
