@@ -45,11 +45,12 @@ function hasEnded(issue, { all, on, deploys, shipmentsOf }) {
   const commands = on(issue, all('command')).filter(({ words }) => /prove|retire|accept/.test(words));
   const doneAt = ({ id }) => all('task done').findLast(({ body }) => body.includes(`"note":${id},`))?.at;
   const last = [
-    ...shipmentsOf(issue).map(({ at }) => ({ at, ends: false })),
-    ...superseding.map(({ at }) => ({ at, ends: true })),
+    ...shipmentsOf(issue).map(({ at, id }) => ({ at, id, ends: false })),
+    ...superseding.map(({ at, id }) => ({ at, id, ends: true })),
     ...commands.filter(doneAt).map(({ at, words }) => ({ at, ends: words !== 'prove', isComment: true })),
   ]
-    .sort((a, b) => a.at - b.at)
+    // Two deploys may end in one millisecond.
+    .sort((a, b) => a.at - b.at || a.id - b.id || 0)
     .at(-1);
   return !last.isComment && commands.some((command) => doneAt(command) >= last.at) ? undefined : last.ends;
 }
