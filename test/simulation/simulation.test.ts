@@ -25,6 +25,11 @@ test('a seed gives the same history alone as after another', () => {
   expect(stories('1', '3')[0]).toBe(stories('2', '2')[1]);
 });
 
+test('a history in which Compass reads archives is the same each time', () => {
+  const story = () => simulate('3', '--theme', 'contributors', '--story').replace(/It took .*/, '');
+  expect(story()).toBe(story());
+});
+
 test('each safeguard’s edit still fits the source, at one place', () => {
   const edits = Object.values(safeguards).flatMap(({ edits }) => edits);
   expect(edits.filter(([file, text]) => readFileSync(file, 'utf8').split(text).length !== 2)).toEqual([]);

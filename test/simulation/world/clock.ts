@@ -1,26 +1,29 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { syncBuiltinESMExports } from 'node:module';
+import { Transform } from 'node:stream';
 import timers from 'node:timers/promises';
-import { gunzipSync } from 'node:zlib';
+import zlib from 'node:zlib';
 
 export const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000];
 
 /** Puts values in the place of an object's own, and returns what puts them back. */
 export function replace(object, values) {
   const before = Object.fromEntries(Object.keys(values).map((key) => [key, object[key]]));
-  Object.assign(object, values);
+  Object.defineProperties(object, Object.getOwnPropertyDescriptors(values));
   syncBuiltinESMExports();
   return () => void replace(object, before);
 }
 
 /** Node's own works on another thread, which virtual time would not wait for. */
-class GunzipStream extends TransformStream {
-  constructor(_, chunks = []) {
-    super({
-      transform: (chunk) => void chunks.push(chunk),
-      flush: (output) => output.enqueue(gunzipSync(Buffer.concat(chunks))),
-    });
-  }
+function createGunzip() {
+  const chunks = [];
+  return new Transform({
+    transform(chunk, _, done) {
+      chunks.push(chunk);
+      done();
+    },
+    flush: (done) => done(null, zlib.gunzipSync(Buffer.concat(chunks))),
+  });
 }
 
 /**
@@ -90,12 +93,12 @@ export function virtualClock(start) {
       const undo = [
         replace(globalThis, {
           Date: VirtualDate,
-          DecompressionStream: GunzipStream,
           setTimeout: (fire, ms) => set(fire, ms),
           setInterval: (fire, ms) => set(fire, ms, ms),
           clearTimeout: clear,
           clearInterval: clear,
         }),
+        replace(zlib, { createGunzip }),
         replace(timers, { setTimeout: sleep }),
         replace(performance, { now: () => now - start }),
       ];
