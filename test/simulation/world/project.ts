@@ -32,7 +32,7 @@ export const setups = {
 const job = (name, passed, ...lines) => ({
   name,
   status: passed ? 'success' : 'failed',
-  log: lines.join('\n').replace(/^(\w*Error|sh): .*/m, `$& (${MEMBERS_ONLY} ${MARKUP})`),
+  log: lines.join('\n').replace(/^\w*Error: .*/m, `$& (${MEMBERS_ONLY} ${MARKUP})`),
 });
 
 export const testJob = (passed) =>
