@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { folderWith } from '../../support/scratch.ts';
-import { attachment } from '../../support/site.ts';
-import { walking } from '../../support/walking.ts';
+import { folderWith } from '../support/scratch.ts';
+import { attachment } from '../support/site.ts';
+import { walking } from '../support/walking.ts';
 
 const temporary = folderWith();
 vi.stubEnv('TMPDIR', temporary);
