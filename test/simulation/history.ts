@@ -74,9 +74,11 @@ async function unfold(world, crashIn) {
   weather.chances = calm;
   world.glitches.clear();
   world.record('calm', 'the weather clears');
-  await take(steps.sweep, { settle: true });
-  while (awaitingCi(world).length > 0) await take(steps.runSetup, { settle: true });
-  await take(steps.night, { settle: true });
+  // Two calls of the clock in one minute count as one, so the night may find work too.
+  for (const step of [steps.sweep, steps.night]) {
+    await take(step, { settle: true });
+    while (awaitingCi(world).length > 0) await take(steps.runSetup, { settle: true });
+  }
   if (world.cloudRun.target() !== 'latest')
     for (const step of [mendEverything, steps.night]) await take(step, { settle: true });
   world.record('quiet', 'nothing changes from here on');
