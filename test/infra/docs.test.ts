@@ -12,6 +12,7 @@ import { validateIssue } from '../../shared/issue/validate-issue.ts';
 import { readSentence } from '../../shared/plan/read-sentence.ts';
 import { validatePlan } from '../../shared/plan/review-plan.ts';
 import { stepSchema } from '../../shared/plan/step.ts';
+import { safeguards } from '../simulation/safeguards.ts';
 
 const read = (path) => readFileSync(path, 'utf8');
 const example = (path, language) => read(path).split(`\`\`\`${language}\n`)[1].split('```')[0];
@@ -139,6 +140,12 @@ test('every link leads to a file and a heading, and the README to every page', (
     }),
   );
   expect([broken, missing('README.md', pages.slice(1))]).toEqual([[], []]);
+});
+
+test('each of the ten promises names a test, and every safeguard is counted under one', () => {
+  const promises = rowsOf('docs/promises.md').filter(([first]) => /^\d+\. /.test(first));
+  expect(promises.map(([, tests]) => tests.includes('](../test/'))).toEqual(Array(10).fill(true));
+  expect(promises.reduce((sum, row) => sum + Number(row.at(-1)), 0)).toBe(Object.keys(safeguards).length);
 });
 
 test('proof.schema.json is up to date: npm run schema', () => {
