@@ -31,7 +31,7 @@ test(`of ${PER_SECOND} webhooks a second for ${SECONDS} s, none is lost`, async 
   const answers = [];
   for (let number = 0; number < total; number++) {
     const due = start + (number * 1000) / PER_SECOND;
-    if (due > performance.now()) await sleep(due - performance.now());
+    if (due > performance.now()) await sleep(Math.max(due - performance.now(), 0));
     const edit = editPayload(
       projects[number % projects.length].state,
       { iid: number + 1, description: 'Now. '.repeat(400) },
