@@ -24,6 +24,8 @@ steps:
       npm ci
       node infra/gcp/variables.ts "$_CONFIG" > /tmp/variables.json
       npm test
+      # The long tests that need no tool of their own.
+      npm run test:shipping -- one-machine agents survival crashes merges
       mv /tmp/variables.json infra/gcp/proof.auto.tfvars.json
 
   - id: build
