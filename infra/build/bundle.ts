@@ -17,7 +17,7 @@ const inlined = [
   'jsonc-parser',
   'smol-toml',
   'resolve.exports',
-  '@lezer/python',
+  'py-ast',
 ];
 
 const grammarAsBytes: Plugin = {

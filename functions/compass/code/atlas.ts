@@ -1,8 +1,9 @@
 import { entryPointsOf } from './entry-points.ts';
 import { fileNameOf, type Tree } from './files.ts';
-import { closure, linksIn, piecesOf, usersIn } from './links.ts';
+import { closure, linksIn } from './links.ts';
 import { mapOf } from './map.ts';
 import { isCode, type Piece } from './module.ts';
+import { usersIn } from './users.ts';
 
 export type Atlas = Awaited<ReturnType<typeof atlasOf>>;
 
@@ -10,7 +11,7 @@ export type Atlas = Awaited<ReturnType<typeof atlasOf>>;
 export async function atlasOf(tree: Tree) {
   const map = await mapOf(tree);
   const linksOf = linksIn(map);
-  const usersOf = usersIn(piecesOf(map), linksOf);
+  const usersOf = usersIn(map, linksOf);
   const named = (piece: Piece) =>
     linksOf(piece).flatMap(({ to, how }) => (how === 'calls' || how === 'uses' ? [to] : []));
 

@@ -197,15 +197,3 @@ export function closure<T>(starts: Iterable<T>, next: (from: T) => Iterable<T>):
 export function piecesOf({ modules }: CodeMap, wanted: (path: string) => boolean = () => true): Piece[] {
   return [...modules.values()].flatMap(({ path, pieces }) => (wanted(path) ? [...pieces.values()] : []));
 }
-
-/** The links turned around: who depends on each piece. */
-export function usersIn(pieces: Piece[], linksOf: Links): (piece: Piece) => Piece[] {
-  const users = new Map<Piece, Piece[]>();
-  closure(pieces, (piece) =>
-    linksOf(piece).map(({ to }) => {
-      users.getOrInsert(to, []).push(piece);
-      return to;
-    }),
-  );
-  return (piece) => users.get(piece) ?? [];
-}

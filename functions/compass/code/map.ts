@@ -4,12 +4,11 @@ import { addImplied } from './implied.ts';
 import { javaScriptLocator } from './javascript/locate.ts';
 import { packagesIn } from './javascript/packages.ts';
 import type { Location, Target } from './location.ts';
-import { EFFECTS, EVERY, exportKey, type Import, type Module, opaqueModule } from './module.ts';
+import { EFFECTS, EVERY, type Import, type Module, opaqueModule } from './module.ts';
+import { mayDeclare } from './python/imports.ts';
 import { pythonLocator } from './python/locate.ts';
-import { readImports, readModule } from './read.ts';
-
-/** Other work in the process, such as a webhook, waits for no more text than this. */
-const CHARACTERS_AT_A_TIME = 200_000;
+import { importsReader, readModule } from './read.ts';
+import { batchesOf, readWhole } from './readers.ts';
 
 /** An import that leads nowhere we can see. One that is computed has no specifier. */
 export interface LooseEnd {
@@ -50,34 +49,47 @@ export async function mapOf(tree: Tree, extent: Extent = 'whole', changed = new 
   const modules = new Map<string, Module>();
   const unread: string[] = [];
 
-  async function readEach(paths: Iterable<string>, asFarAs: Extent): Promise<void> {
-    let characters = 0;
-    for (const path of paths) {
-      const isElsewhere = (specifier: string) => locate(specifier, path) === 'elsewhere';
-      const text = tree.get(path);
-      const module = asFarAs === 'whole' ? readModule(path, text) : readImports(path, text, isElsewhere);
-      if (module) addImplied(module, tree);
-      else unread.push(path);
-      modules.set(path, module ?? opaqueModule(path, modules.get(path)));
-      characters += text?.length ?? 0;
-      if (characters > CHARACTERS_AT_A_TIME) characters = await setImmediate(0);
-    }
+  const readImports = importsReader((specifier, by) => locate(specifier, by) === 'elsewhere');
+
+  function keep(path: string, module: Module | undefined): Module {
+    if (module) addImplied(module, tree);
+    else unread.push(path);
+    const kept = module ?? opaqueModule(path, modules.get(path) ?? readImports(path, tree.get(path)));
+    modules.set(path, kept);
+    return kept;
+  }
+
+  async function readAll(paths: string[]): Promise<void> {
+    const whole = await readWhole(tree, paths);
+    for (const path of paths) keep(path, whole.get(path));
   }
   const readRest = (paths: Iterable<string>) =>
-    readEach(
-      [...paths].filter((path) => modules.get(path)?.isPartial),
-      'whole',
-    );
-  await readEach([...tree.keys()].filter(isSource), extent);
+    readAll([...paths].filter((path) => modules.get(path)?.isPartial));
+
+  const sources = [...tree.keys()].filter(isSource);
+  for (const batch of extent === 'imports' ? batchesOf(tree, sources) : []) {
+    for (const [path, text] of batch) {
+      const module = readImports(path, text);
+      if (module) keep(path, module);
+    }
+    await setImmediate();
+  }
+  await readAll(sources.filter((path) => !modules.has(path)));
+
+  /** Whether a Python package has something of its own by the name of one of its modules. */
+  function declares(path: string, name: string): boolean {
+    const [module, text = ''] = [modules.get(path), tree.get(path)];
+    const isOpen = module?.isPartial && (module.pieces.has(name) || mayDeclare(text, name));
+    return (isOpen ? keep(path, readModule(path, text)) : module)?.pieces.has(name) ?? false;
+  }
 
   /** The file and the name in it. `from a import b` may mean the module `a.b`. */
   function findTarget({ specifier, name }: Import, by: string): Target {
     const location = locate(specifier, by);
     if (isPython(by) && name !== EVERY && name !== EFFECTS) {
-      const holder =
-        typeof location === 'object' && location.path !== by ? modules.get(location.path) : undefined;
+      const holder = typeof location === 'object' && location.path !== by ? location.path : undefined;
       const inner = locate(specifier.endsWith('.') ? specifier + name : `${specifier}.${name}`, by);
-      if (typeof inner === 'object' && !holder?.pieces.has(exportKey(name))) return { ...inner, name: EVERY };
+      if (typeof inner === 'object' && !(holder && declares(holder, name))) return { ...inner, name: EVERY };
     }
     return typeof location === 'object' ? { ...location, name } : location;
   }

@@ -73,24 +73,36 @@ type Declaration = Pick<Piece, 'name' | 'kind' | 'line'> & Partial<Piece>;
 
 /** A name declared again, as an overload is, adds to the piece that has it. */
 export function declare({ path, pieces }: Module, declaration: Declaration): Piece {
-  const { name, kind, line, endLine = line, owner, documented } = declaration;
-  const piece = pieces.get(name) ?? {
-    path,
+  const {
     name,
     kind,
     line,
-    endLine,
-    spans: [],
-    uses: [],
-    imports: [],
+    endLine = line,
     owner,
-  };
-  for (const span of declaration.spans ?? []) piece.spans.push(span);
-  for (const use of declaration.uses ?? []) piece.uses.push(use);
-  for (const one of declaration.imports ?? []) piece.imports.push(one);
+    documented,
+    spans = [],
+    uses = [],
+    imports = [],
+  } = declaration;
+  const piece = pieces.get(name);
+  if (!piece)
+    return pieces.getOrInsert(name, {
+      path,
+      name,
+      kind,
+      line,
+      endLine,
+      spans,
+      uses,
+      imports,
+      owner,
+      documented,
+    });
+  for (const span of spans) piece.spans.push(span);
+  for (const use of uses) piece.uses.push(use);
+  for (const one of imports) piece.imports.push(one);
   piece.endLine = Math.max(piece.endLine, endLine);
   piece.documented ||= documented;
-  pieces.set(name, piece);
   return piece;
 }
 

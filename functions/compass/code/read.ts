@@ -1,27 +1,14 @@
 import { isPython, isSource } from './files.ts';
+import { headerOf } from './javascript/header.ts';
 import { readJavaScript } from './javascript/read.ts';
 import type { Module } from './module.ts';
+import { pythonImportsReader } from './python/imports.ts';
 import { readPython } from './python/read.ts';
 
-/** Every way to import has one of these. So has much else, which costs only time. */
-const mayImport = {
-  python: /\bimport\b|import_module|__import__/g,
-  javaScript: new RegExp(
-    [
-      /(?<!-)\bfrom\s*(?:["']\S|\/[/*])/,
-      /\bimport\s*(?:[(/]|["']\S|\.meta\.url)/,
-      /\brequire\s*(?:\(|\.resolve)|\bproxyquire\s*\(|(?<![\w.])define\s*\(/,
-      /\b(?:jest|vi)\s*\.\s*(?:mock|doMock|\w+Actual)\b|<reference/,
-    ]
-      .map(({ source }) => source)
-      .join('|'),
-    'g',
-  ),
-};
+const rootOf = (name: string) => (name.includes('.') ? name.slice(0, name.indexOf('.')) : name);
 
 /** Drops the uses that can lead nowhere, which are most of them. A call of a method stays, as some class may have it. */
 function withoutGlobals(module: Module): Module {
-  const rootOf = (name: string) => name.split('.', 1)[0];
   // After `from a import *`, any name may be one of a's.
   if (isPython(module.path) && [...module.pieces.values()].some(({ kind }) => kind === 'star')) return module;
   const roots = new Set(['exports', ...[...module.pieces.keys()].map(rootOf)]);
@@ -33,38 +20,32 @@ function withoutGlobals(module: Module): Module {
 }
 
 /** Undefined if it can't be parsed, or nests too deep to follow. */
-export function readModule(path: string, text: string | undefined, strictly = false): Module | undefined {
+export function readModule(path: string, text: string | undefined): Module | undefined {
   if (text === undefined || !isSource(path)) return undefined;
   try {
-    return withoutGlobals(isPython(path) ? readPython(path, text, strictly) : readJavaScript(path, text));
+    return withoutGlobals(isPython(path) ? readPython(path, text) : readJavaScript(path, text));
   } catch {
     return undefined;
   }
 }
 
-/** Where the last thing that may import a file of the tree stands. */
-function lastImportIn(path: string, text: string, isElsewhere: (specifier: string) => boolean) {
-  return [...text.matchAll(isPython(path) ? mayImport.python : mayImport.javaScript)].findLast(
-    ({ index }) => {
-      const [, specifier] =
-        /^(?:from |(?:require|import)\()["']([^"'\s]+)["'](?!\s*[+.])/.exec(text.slice(index, index + 200)) ??
-        [];
-      return specifier === undefined || !isElsewhere(specifier);
-    },
-  )?.index;
-}
+/** Reads files for their imports alone. It gives undefined for one that has to be read whole to know them. */
+export function importsReader(isElsewhere: (specifier: string, by: string) => boolean) {
+  const python = pythonImportsReader();
+  function javaScript(path: string, text: string): Module | undefined {
+    if (/\.(vue|svelte)$/.test(path)) return undefined;
+    return readModule(
+      path,
+      headerOf(text, (specifier) => isElsewhere(specifier, path)),
+    );
+  }
 
-/** Reads up to the first gap between statements after the last import. A cut that doesn't parse was in a bad place. */
-export function readImports(
-  path: string,
-  text: string | undefined,
-  isElsewhere: (specifier: string) => boolean,
-): Module | undefined {
-  // What a Python package declares decides what an import from it means.
-  if (text === undefined || /\.(vue|svelte)$|__init__\.py$/.test(path)) return readModule(path, text);
-  const last = lastImportIn(path, text, isElsewhere);
-  const gap = last === undefined ? 0 : text.slice(last).search(/\n\r?\n[^\s)\]}]/);
-  const end = gap < 0 ? text.length : (last ?? 0) + gap;
-  const start = end < text.length / 2 ? readModule(path, `${text.slice(0, end)}\n`, true) : undefined;
-  return start ? { ...start, isPartial: true } : readModule(path, text);
+  return (path: string, text: string | undefined): Module | undefined => {
+    try {
+      const module = text === undefined ? undefined : (isPython(path) ? python : javaScript)(path, text);
+      return module && Object.assign(module, { isPartial: true });
+    } catch {
+      return undefined;
+    }
+  };
 }

@@ -38,9 +38,11 @@ function riskOf({ affected, entryPoints }: Pick<Impact, 'affected' | 'entryPoint
 export async function impactOf(tree: Tree, changes: Change[]): Promise<Impact> {
   const paths = new Set(changes.map(({ path }) => path));
   const map = await mapOf(tree, 'imports', paths);
-  await map.readRest(paths);
+  // A test that nothing imports is to be run whatever changed in it, and passes nothing on.
+  const telling = changes.filter(({ path }) => !map.isTest(path) || map.importers.has(path));
+  await map.readRest(telling.map(({ path }) => path));
   const entries = entryPointsOf(map);
-  const { changed, gone } = changedPieces(map, changes);
+  const { changed, gone } = changedPieces(map, telling);
   const { hit, files, tested } = await reachOf(map, changed);
 
   // A file that only passes a name on has nothing to test.

@@ -1,10 +1,11 @@
-import { closure, linksIn, piecesOf, usersIn } from '../code/links.ts';
+import { closure, linksIn } from '../code/links.ts';
 import type { CodeMap } from '../code/map.ts';
 import { EVERY, isCode, type Piece } from '../code/module.ts';
+import { usersIn } from '../code/users.ts';
 
 /** A change that is still spreading past either of these is a wide one, and all that it may reach is read at once. */
-const CAREFUL_ROUNDS = 6;
-const CAREFUL_FILES = 100;
+const CAREFUL_ROUNDS = 12;
+const CAREFUL_SHARE = 0.2;
 
 export interface Way {
   path: string;
@@ -44,12 +45,9 @@ function vagueImportsOf({ modules, targetOf }: CodeMap, path: string): string[] 
 }
 
 /** What the changed pieces reach in as much of the code as has been read, and which of that a test reaches. */
-function trace(map: CodeMap, changed: Piece[], possible: Set<string>) {
+function trace(map: CodeMap, changed: Piece[]) {
   const linksOf = linksIn(map);
-  const usersOf = usersIn(
-    piecesOf(map, (path) => possible.has(path)),
-    linksOf,
-  );
+  const usersOf = usersIn(map, linksOf);
   // Python exports all that a module imports, which matters only where somebody takes it up.
   const isIdle = (piece: Piece) =>
     piece.kind === 'export' && /(?<!__init__)\.py$/.test(piece.path) && usersOf(piece).length === 0;
@@ -74,15 +72,16 @@ export async function reachOf(map: CodeMap, changed: Piece[]) {
   const vague = new Map(unread().map((path) => [path, vagueImportsOf(map, path)]));
   const importsFrom = (path: string, files: Set<string>) => vague.get(path)?.some((one) => files.has(one));
 
-  let found = trace(map, changed, possible);
+  let found = trace(map, changed);
   for (let round = 0; ; round++) {
-    const reached = round < CAREFUL_ROUNDS && found.paths.size < CAREFUL_FILES ? found.paths : possible;
+    const isNarrow = round < CAREFUL_ROUNDS && found.paths.size < CAREFUL_SHARE * modules.size;
+    const reached = isNarrow ? found.paths : possible;
     const next = unread()
       .filter((path) => !isTest(path) || importers.has(path))
       .filter((path) => reached.has(path) || importsFrom(path, reached));
     if (next.length === 0) break;
     await map.readRest(next);
-    found = trace(map, changed, possible);
+    found = trace(map, changed);
   }
 
   // A test passes nothing on. Its code matters only if its imports leave open whether it is reached, or what it tests.
@@ -96,5 +95,5 @@ export async function reachOf(map: CodeMap, changed: Piece[]) {
   );
   const tests = unread().filter((path) => importsFrom(path, paths.has(path) ? undecided : paths));
   await map.readRest(tests);
-  return tests.length > 0 ? trace(map, changed, possible) : found;
+  return tests.length > 0 ? trace(map, changed) : found;
 }

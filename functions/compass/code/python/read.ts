@@ -1,113 +1,122 @@
-import { parser } from '@lezer/python';
+import type { ASTNodeUnion, ClassDef, ExprNode, StmtNode } from 'py-ast';
 import {
+  type Comment,
   declare,
   declareExport,
-  declareStar,
   EVERY,
   emptyModule,
-  type Import,
   MAIN,
   type Module,
   type Piece,
   TOP_LEVEL,
 } from '../module.ts';
-import { childrenOf, type SyntaxNode, sourceOf } from './syntax.ts';
-import { decoratorName, usesIn } from './uses.ts';
+import { declareImport } from './imports.ts';
+import { bindingsOf, dotted, isBareString, isImport, statementsOf } from './syntax.ts';
+import { commentOrString, lineCounter, offsetsIn } from './text.ts';
+import { usesIn } from './uses.ts';
 
-const isBareString = (node: SyntaxNode | undefined) =>
-  node?.name === 'ExpressionStatement' && node.firstChild?.name === 'String' && !node.firstChild.nextSibling;
-const definitionIn = (node: SyntaxNode) =>
-  node.name === 'DecoratedStatement' ? (node.lastChild ?? node) : node;
-const statementsOf = (body: SyntaxNode | null) =>
-  childrenOf(body).filter(({ name }) => name !== ':' && name !== 'Comment');
+type Definition = Extract<StmtNode, { decorator_list: ExprNode[] }>;
 
-/** It reads on past a syntax error, unless it is to read `strictly`, when it throws. */
-export function readPython(path: string, text: string, strictly: boolean): Module {
-  const tree = (strictly ? parser.configure({ strict: true }) : parser).parse(text);
-  const [module, source] = [emptyModule(path), sourceOf(text)];
-  const { written, lineAt } = source;
+const isDefinition = (node: StmtNode | ExprNode): node is Definition => 'decorator_list' in node;
+const isMethod = (node: StmtNode): node is Definition =>
+  isDefinition(node) && node.nodeType !== 'ClassDef' && node.name !== '__init__';
 
-  function add(name: string, kind: Piece['kind'], whole: SyntaxNode, parts = [whole], owner?: string): void {
-    const end = whole.from + written(whole).trimEnd().length;
-    declare(module, {
-      ...usesIn(module, source, parts, owner ?? (kind === 'class' ? name : undefined)),
-      ...{ name, kind, owner, line: lineAt(definitionIn(whole).from), endLine: lineAt(end) },
-      spans: [[whole.from, end]],
-      documented: isBareString(statementsOf(definitionIn(whole).getChild('Body'))[0]),
-    });
+function namesIn(target: ExprNode): string[] {
+  if (target.nodeType === 'Name') return [target.id];
+  if (target.nodeType === 'Starred') return namesIn(target.value);
+  return 'elts' in target ? target.elts.flatMap(namesIn) : [];
+}
+
+/** Comments, and the strings that stand alone as docstrings do. */
+function commentsIn(text: string, statements: StmtNode[]): Comment[] {
+  const [docstrings, all] = [new Set<number>(), [...statements]];
+  for (const node of all)
+    if (isBareString(node)) docstrings.add(node.lineno);
+    else if (node.nodeType !== 'Expr' && 'body' in node) for (const inner of node.body) all.push(inner);
+  const [comments, lineAt] = [[] as Comment[], lineCounter(text)];
+  for (const { 0: written, index } of text.matchAll(commentOrString)) {
+    const line = lineAt(index);
+    const isAlone = () => /\n\s*\w?$/.test(`\n${text.slice(Math.max(index - 80, 0), index)}`);
+    if (written.startsWith('#') || (docstrings.has(line) && isAlone()))
+      comments.push({ span: [index, index + written.length], line, text: written });
   }
-  const nameOf = (node: SyntaxNode) => written(definitionIn(node).getChild('VariableName'));
+  return comments;
+}
 
-  function addDefinition(whole: SyntaxNode): void {
-    const [name, node, decorators] = [nameOf(whole), definitionIn(whole), whole.getChildren('Decorator')];
-    if (node.name !== 'ClassDefinition') add(name, 'function', whole);
-    else {
-      const members = statementsOf(node.getChild('Body'));
-      const isMethod = (one: SyntaxNode) =>
-        definitionIn(one).name === 'FunctionDefinition' && nameOf(one) !== '__init__';
-      add(name, 'class', whole, [
-        ...decorators,
-        ...node.getChildren('ArgList'),
-        ...members.filter((one) => !isMethod(one)),
-      ]);
-      for (const method of members.filter(isMethod))
-        add(`${name}.${nameOf(method)}`, 'method', method, [method], name);
-    }
+/** Throws if it can't be parsed. */
+export function readPython(path: string, text: string): Module {
+  const [statements, offsetAt] = [statementsOf(text), offsetsIn(text)];
+  const module = { ...emptyModule(path), comments: commentsIn(text, statements) };
+
+  function spanOf(node: StmtNode | ExprNode): [number, number] {
+    const { lineno, col_offset } = (isDefinition(node) && node.decorator_list[0]) || node;
+    return [offsetAt(lineno, col_offset), offsetAt(node.end_lineno ?? lineno, node.end_col_offset ?? 0)];
+  }
+
+  /** `whole` is all that is written for it, and `parts` is where its uses are. */
+  function add(
+    name: string,
+    kind: Piece['kind'],
+    whole: StmtNode | ExprNode,
+    parts: ASTNodeUnion[] = [whole],
+    owner?: string,
+  ): void {
+    const { uses, imports } = usesIn(module, parts, owner ?? (kind === 'class' ? name : undefined));
+    const documented = isDefinition(whole) && isBareString(whole.body[0]);
+    const { lineno: line, end_lineno: endLine } = whole;
+    declare(module, { name, kind, line, endLine, owner, documented, uses, imports, spans: [spanOf(whole)] });
+  }
+
+  function addClass(node: ClassDef): void {
+    add(node.name, 'class', node, [{ ...node, body: node.body.filter((one) => !isMethod(one)) }]);
+    for (const method of node.body.filter(isMethod))
+      add(`${node.name}.${method.name}`, 'method', method, [method], node.name);
+  }
+
+  function addDefinition(node: Definition): void {
+    if (node.nodeType === 'ClassDef') addClass(node);
+    else add(node.name, 'function', node);
     // `@app.route(…)` hands the function to `app`, and whoever has `app` can reach it.
-    for (const decorator of decorators) {
-      const [root = '', method] = decoratorName(source, decorator).split('.');
+    for (const decorator of node.decorator_list) {
+      const [root = '', method] =
+        dotted(decorator.nodeType === 'Call' ? decorator.func : decorator)?.split('.') ?? [];
       const holder = method ? module.pieces.get(root) : undefined;
       if (!holder || holder.imports.some((one) => one.name === EVERY)) continue;
-      const line = lineAt(decorator.from);
-      const uses = [{ name, line, called: true }];
+      const line = decorator.lineno;
+      const uses = [{ name: node.name, line, called: true }];
       declare(module, { name: holder.kind === 'import' ? TOP_LEVEL : root, kind: 'code', line, uses });
     }
   }
 
-  function addAssignment(node: SyntaxNode): void {
-    const parts = childrenOf(node);
-    const last = parts.findLastIndex(({ name }) => name === 'AssignOp' || name === 'UpdateOp');
-    const names = parts.slice(0, last < 0 ? 1 : last).filter(({ name }) => name === 'VariableName');
-    for (const name of names) add(written(name), 'value', node);
+  function addAssignment(node: StmtNode, targets: ExprNode[], kind: Piece['kind'] = 'value'): void {
+    const names = targets.flatMap(namesIn);
+    for (const name of names) add(name, kind, node);
     if (names.length === 0) add(TOP_LEVEL, 'code', node);
   }
 
-  function addImport(name: string, one: Import): void {
-    if (name === EVERY) declareStar(module, one.specifier, one.line);
-    else declare(module, { name, kind: 'import', line: one.line, imports: [one] });
-    // `import a.b` brings `a` too.
-    const outer = name.slice(0, Math.max(name.lastIndexOf('.'), 0));
-    if (outer && !module.pieces.has(outer)) addImport(outer, { ...one, specifier: outer });
-  }
-
-  function addStatement(node: SyntaxNode): void {
-    if (node.name === 'ImportStatement') for (const binding of source.bindingsOf(node)) addImport(...binding);
-    else if (/^(Function|Class)Definition$/.test(definitionIn(node).name)) addDefinition(node);
-    else if (node.name === 'AssignStatement' || node.name === 'UpdateStatement') addAssignment(node);
-    else if (node.name === 'TypeDefinition') add(nameOf(node), 'type', node);
-    else if (node.name === 'IfStatement' && /\b__name__\b/.test(written(node.firstChild?.nextSibling)))
+  function addStatement(node: StmtNode): void {
+    if (isImport(node)) for (const binding of bindingsOf(node)) declareImport(module, ...binding);
+    else if (isDefinition(node)) addDefinition(node);
+    else if (node.nodeType === 'Assign') addAssignment(node, node.targets);
+    else if (node.nodeType === 'AnnAssign' || node.nodeType === 'AugAssign')
+      addAssignment(node, [node.target]);
+    else if (node.nodeType === 'TypeAlias') addAssignment(node, [node.name], 'type');
+    else if (node.nodeType === 'If' && /\b__name__\b/.test(text.slice(...spanOf(node.test))))
       add(MAIN, 'code', node);
-    else if (node.name === 'IfStatement' || node.name === 'TryStatement')
-      for (const part of childrenOf(node)) {
-        if (part.name === 'Body') statementsOf(part).forEach(addStatement);
-        else if (
-          /Expression$/.test(part.name) ||
-          (/^(el)?if$/.test(part.prevSibling?.name ?? '') && written(part) !== 'TYPE_CHECKING')
-        )
-          add(TOP_LEVEL, 'code', part);
-      }
-    else if (!isBareString(node) && node.name !== 'PassStatement') add(TOP_LEVEL, 'code', node);
+    else if (node.nodeType === 'If') {
+      if (!dotted(node.test)?.endsWith('TYPE_CHECKING')) add(TOP_LEVEL, 'code', node.test);
+      [...node.body, ...node.orelse].forEach(addStatement);
+    } else if ('handlers' in node) {
+      const handling = node.handlers.flatMap(({ body }) => body);
+      [...node.body, ...handling, ...node.orelse, ...node.finalbody].forEach(addStatement);
+      for (const { type } of node.handlers)
+        if (type && type.nodeType !== 'Name') add(TOP_LEVEL, 'code', type);
+    } else if (!isBareString(node) && node.nodeType !== 'Pass') add(TOP_LEVEL, 'code', node);
   }
 
-  statementsOf(tree.topNode).forEach(addStatement);
+  statements.forEach(addStatement);
   for (const { name, kind, line, owner } of [...module.pieces.values()])
     if (!owner && kind !== 'code' && kind !== 'star' && !name.includes('.'))
       declareExport(module, name, name, line);
-  tree.iterate({
-    enter({ name, from, to, node }) {
-      if (name === 'Comment' || (name === 'ExpressionStatement' && isBareString(node)))
-        module.comments.push({ span: [from, to], line: lineAt(from), text: text.slice(from, to) });
-    },
-  });
   return module;
 }

@@ -1,60 +1,51 @@
-import type { parser } from '@lezer/python';
+import { type Alias, type ExprNode, parse, type StmtNode } from 'py-ast';
 import { EVERY, type Import } from '../module.ts';
 
-export type SyntaxNode = ReturnType<typeof parser.parse>['topNode'];
-export type Source = ReturnType<typeof sourceOf>;
+export type ImportStatement = Extract<StmtNode, { names: Alias[] }>;
 
-export function childrenOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
-  const children: SyntaxNode[] = [];
-  for (let child = node?.firstChild; child; child = child.nextSibling) children.push(child);
-  return children;
+/** Python that the parser doesn't know, and a spelling that uses the same names. No statement moves. */
+const respellings: [RegExp, string][] = [
+  [/\f/g, ' '],
+  // except A, B:
+  [/(?<=\bexcept\*? [\w., ]{1,500}),(?=[\w., ]{0,500}:)/g, '|'],
+  // match a, b:  and  case a, b:
+  [/^([ \t]*(?:match|case)) (?!=)([^#\r\n]{1,500}?)((?: if [^#\r\n]{1,500})?:)(?= *(#|$))/gm, '$1[$2]$3'],
+  // {a async for a in b}
+  [/\basync for\b/g, 'for      '],
+  // def f[T,](…)
+  [/,(?=\s{0,100}\] ?[(:=])/g, ' '],
+  // [*a for a in b]
+  [/(?<=[[(]\s{0,100})\*(?=[^,\n]{1,200}?\sfor )/g, ' '],
+];
+
+/** Throws if it can't be parsed. */
+export function statementsOf(text: string): StmtNode[] {
+  try {
+    return parse(text).body;
+  } catch {
+    return parse(respellings.reduce((soFar, [from, to]) => soFar.replace(from, to), text)).body;
+  }
 }
 
-/** What the nodes of one file say, and where. */
-export function sourceOf(text: string) {
-  const starts = [0];
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) starts.push(at + 1);
-  const written = (node: SyntaxNode | null | undefined) => (node ? text.slice(node.from, node.to) : '');
+/** Undefined unless it is a plain chain of names. */
+export function dotted(node: ExprNode): string | undefined {
+  if (node.nodeType === 'Name') return node.id;
+  const start = node.nodeType === 'Attribute' && dotted(node.value);
+  return start ? `${start}.${node.attr}` : undefined;
+}
 
-  function lineAt(offset: number): number {
-    let [low, high] = [0, starts.length];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if ((starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle;
-    }
-    return low + 1;
-  }
+export const literalOf = (node: ExprNode | undefined) =>
+  node?.nodeType === 'Constant' && typeof node.value === 'string' ? node.value : undefined;
+export const isBareString = (node: StmtNode | undefined) =>
+  node?.nodeType === 'Expr' && literalOf(node.value) !== undefined;
+export const isImport = (node: StmtNode): node is ImportStatement =>
+  node.nodeType === 'Import' || node.nodeType === 'ImportFrom';
 
-  /** Undefined unless it is a plain chain of names. */
-  function dotted(node: SyntaxNode | null): string | undefined {
-    if (node?.name === 'VariableName') return written(node);
-    const start =
-      node?.name === 'MemberExpression' && node.lastChild?.name === 'PropertyName' && dotted(node.firstChild);
-    return start ? `${start}.${written(node.lastChild)}` : undefined;
-  }
-
-  /** The local names that an import statement binds. `from a import *` binds `*`. */
-  function bindingsOf(statement: SyntaxNode): [string, Import][] {
-    const tokens = childrenOf(statement).filter(({ name }) => !/^([()]|Comment)$/.test(name));
-    const keyword = tokens.findIndex(({ name }) => name === 'import');
-    const from = tokens.slice(1, Math.max(keyword, 1)).map(written).join('');
-    const clauses: SyntaxNode[][] = [[]];
-    for (const token of tokens.slice(keyword + 1))
-      if (token.name === ',') clauses.push([]);
-      else clauses.at(-1)?.push(token);
-    return clauses.flatMap((clause): [string, Import][] => {
-      const [name, alias] = clause
-        .map((token) => (token.name === 'as' ? ' ' : written(token)))
-        .join('')
-        .split(' ');
-      if (!name) return [];
-      const line = lineAt(clause[0]?.from ?? 0);
-      return [
-        [alias ?? name, from ? { specifier: from, name, line } : { specifier: name, name: EVERY, line }],
-      ];
-    });
-  }
-
-  return { written, lineAt, dotted, bindingsOf };
+/** The local names that an import statement binds. `from a import *` binds `*`. */
+export function bindingsOf(node: ImportStatement): [string, Import][] {
+  const from = node.nodeType === 'ImportFrom' && '.'.repeat(node.level ?? 0) + (node.module ?? '');
+  return node.names.map(({ name, asname, lineno: line }) => [
+    asname ?? name,
+    from ? { specifier: from, name, line } : { specifier: name, name: EVERY, line },
+  ]);
 }

@@ -1,59 +1,83 @@
+import type { Arguments, ASTNodeUnion, Call } from 'py-ast';
 import { EVERY, type Import, type Module } from '../module.ts';
 import { noticeUses } from '../notice.ts';
-import { childrenOf, type Source, type SyntaxNode } from './syntax.ts';
+import { bindingsOf, dotted, literalOf } from './syntax.ts';
+
+const parametersOf = ({ posonlyargs, args, vararg, kwonlyargs, kwarg }: Arguments) =>
+  [...posonlyargs, ...args, vararg, ...kwonlyargs, kwarg].flatMap((one) => one?.arg ?? []);
 
 /** The outer names that some code mentions, and the modules that it loads. `self` stands for the owner. */
-export function usesIn(module: Module, source: Source, roots: SyntaxNode[], owner?: string) {
-  const { written, lineAt, dotted, bindingsOf } = source;
+export function usesIn(module: Module, roots: ASTNodeUnion[], owner?: string) {
   const { notice, within, uses } = noticeUses(owner ? { self: 'self', owner } : undefined);
   const imports: Import[] = [];
-  const isDefault = (node: SyntaxNode) => node.prevSibling?.name === 'AssignOp';
 
-  function visitCall(node: SyntaxNode): void {
-    const [callee, list] = childrenOf(node);
-    if (!callee) return;
-    if (/^(importlib\.)?import_module$|^__import__$/.test(dotted(callee) ?? '')) {
-      const line = lineAt(node.from);
-      const [, specifier] = /^\(\s*["']([\w.]+)["']\s*[,)]/.exec(written(list)) ?? [];
-      if (specifier) imports.push({ specifier, name: EVERY, line });
+  function visitCall({ func, args, keywords, lineno: line }: Call): void {
+    if (/^(importlib\.)?import_module$|^__import__$/.test(dotted(func) ?? '')) {
+      const specifier = literalOf(args[0]);
+      if (specifier && /^[\w.]+$/.test(specifier)) imports.push({ specifier, name: EVERY, line });
       else module.computed.push(line);
     }
-    visit(callee, true);
-    if (list) visit(list);
+    visit(func, true);
+    visitAll(args);
+    visitAll(keywords);
   }
 
-  function visitFunction(node: SyntaxNode): void {
-    const parameters = childrenOf(node.getChild('ParamList'));
-    const isName = (one: SyntaxNode) => one.name === 'VariableName' && !isDefault(one);
-    for (const one of parameters) if (!isName(one)) visit(one);
-    within(parameters.filter(isName).map(written), () => {
-      for (let after = node.getChild('ParamList')?.nextSibling; after; after = after.nextSibling)
-        visit(after);
-    });
+  function visitAll(nodes: (ASTNodeUnion | null | undefined)[], called = false): void {
+    for (const node of nodes) if (node) visit(node, called);
   }
 
-  function visit(node: SyntaxNode, called = false): void {
-    const name = dotted(node);
-    if (name) notice(name, lineAt(node.from), called);
-    else if (node.name === 'CallExpression') visitCall(node);
-    else if (node.name === 'FunctionDefinition' || node.name === 'LambdaExpression') visitFunction(node);
-    else if (node.name === 'ImportStatement') imports.push(...bindingsOf(node).map(([, one]) => one));
-    else if (node.name === 'Decorator') {
-      notice(decoratorName(source, node), lineAt(node.from), true);
-      for (const list of node.getChildren('ArgList')) visit(list);
-    } else {
-      if (called && node.lastChild?.name === 'PropertyName')
-        notice(`.${written(node.lastChild)}`, lineAt(node.to), true);
-      const isArguments = node.name === 'ArgList';
-      for (let child = node.firstChild; child; child = child.nextSibling)
-        if (!isArguments || child.nextSibling?.name !== 'AssignOp') visit(child);
+  function visitChildren(node: ASTNodeUnion): void {
+    for (const field in node) {
+      const value: unknown = node[field as keyof ASTNodeUnion];
+      if (typeof value !== 'object' || value === null) continue;
+      if (Array.isArray(value)) visitAll(value, field === 'decorator_list');
+      else visit(value as ASTNodeUnion);
     }
   }
 
-  for (const root of roots) visit(root);
-  return { uses: uses(), imports };
-}
+  function visit(node: ASTNodeUnion, called = false): void {
+    switch (node.nodeType) {
+      case 'Constant':
+        break;
+      case 'Name':
+        notice(node.id, node.lineno, called);
+        break;
+      case 'Attribute': {
+        const name = dotted(node);
+        if (name) notice(name, node.lineno, called);
+        else if (called) notice(`.${node.attr}`, node.end_lineno ?? node.lineno, true);
+        if (!name) visit(node.value);
+        break;
+      }
+      case 'Call':
+        visitCall(node);
+        break;
+      case 'FunctionDef':
+      case 'AsyncFunctionDef':
+        visitAll(node.decorator_list, true);
+        visitAll([...node.type_params, node.args, node.returns]);
+        within(parametersOf(node.args), () => visitAll(node.body));
+        break;
+      case 'Lambda':
+        visit(node.args);
+        within(parametersOf(node.args), () => visit(node.body));
+        break;
+      case 'Import':
+      case 'ImportFrom':
+        for (const [, one] of bindingsOf(node)) imports.push(one);
+        break;
+      case 'MatchClass':
+        visitAll([node.cls, ...node.patterns, ...node.kwd_patterns]);
+        break;
+      case 'Global':
+      case 'Nonlocal':
+        for (const name of node.names) notice(name, node.lineno, false);
+        break;
+      default:
+        visitChildren(node);
+    }
+  }
 
-export function decoratorName({ written }: Source, decorator: SyntaxNode): string {
-  return decorator.getChildren('VariableName').map(written).join('.');
+  visitAll(roots);
+  return { uses: uses(), imports };
 }
