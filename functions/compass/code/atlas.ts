@@ -1,6 +1,6 @@
 import { entryPointsOf } from './entry-points.ts';
 import { fileNameOf, type Tree } from './files.ts';
-import { closure, linksIn } from './links.ts';
+import { closure, type Link, linksIn } from './links.ts';
 import { mapOf } from './map.ts';
 import { isCode, type Piece } from './module.ts';
 import { usersIn } from './users.ts';
@@ -10,8 +10,9 @@ export type Atlas = Awaited<ReturnType<typeof atlasOf>>;
 /** A tree's map with its links both ways, for finding one's way about. */
 export async function atlasOf(tree: Tree) {
   const map = await mapOf(tree);
-  const linksOf = linksIn(map);
-  const usersOf = usersIn(map, linksOf);
+  const [findLinks, known] = [linksIn(map), new Map<Piece, Link[]>()];
+  const linksOf = (piece: Piece) => known.getOrInsertComputed(piece, findLinks);
+  const usersOf = usersIn(map, findLinks);
   const named = (piece: Piece) =>
     linksOf(piece).flatMap(({ to, how }) => (how === 'calls' || how === 'uses' ? [to] : []));
 

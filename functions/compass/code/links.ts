@@ -14,6 +14,8 @@ import {
   WHOLE,
 } from './module.ts';
 
+const WHOLE_KEY = exportKey(WHOLE);
+
 /** `rests on` is for what is only implied: a method's class, a file's top level, the rest of a namespace. */
 export interface Link {
   to: Piece;
@@ -21,25 +23,29 @@ export interface Link {
   how: 'calls' | 'uses' | 'has' | 'rests on';
 }
 
+/** What an import reaches: the pieces that it names, and those that may matter too. */
+type Reached = [named: (Piece | undefined)[], implied: (Piece | undefined)[]];
+
 export type Links = (piece: Piece) => Link[];
 
-/** What each piece depends on, through imports and re-exports. Worked out as it is asked for. */
+/** What each piece depends on, through imports and re-exports. */
 export function linksIn({ modules, importers, targetOf }: CodeMap) {
-  const known = new Map<Piece, Link[]>();
   const members = new Map<Module, Map<string | undefined, Piece[]>>();
+  const starPieces = new Map<Module, Piece[]>();
   const stars = new Map<Module, Map<string, Piece>>();
   const starredBy = new Map<string, Module[]>();
 
   const moduleAt = (path: string) => modules.getOrInsertComputed(path, opaqueModule);
   const ofKind = ({ pieces }: Module, kind: Piece['kind']) =>
     [...pieces.values()].filter((piece) => piece.kind === kind);
+  const starsIn = (module: Module) => starPieces.getOrInsertComputed(module, () => ofKind(module, 'star'));
 
   function moduleOf(one: Import | undefined, by: string): Module | undefined {
     const target = one && targetOf(one, by);
     return typeof target === 'object' ? moduleAt(target.path) : undefined;
   }
   const starTarget = ({ imports, path }: Piece) => moduleOf(imports[0], path);
-  const wholeOf = (module: Module | undefined) => module && exportOf(module, exportKey(WHOLE));
+  const wholeOf = (module: Module | undefined) => module && exportOf(module, WHOLE_KEY);
 
   /** For each export that a file gets by `export *`, which star brings it. */
   function starsOf(module: Module): Map<string, Piece> {
@@ -47,7 +53,7 @@ export function linksIn({ modules, importers, targetOf }: CodeMap) {
     if (byKey) return byKey;
     byKey = new Map();
     stars.set(module, byKey);
-    for (const star of ofKind(module, 'star')) {
+    for (const star of starsIn(module)) {
       const target = starTarget(star);
       const keys = target
         ? [...ofKind(target, 'export').map(({ name }) => name), ...starsOf(target).keys()]
@@ -65,31 +71,26 @@ export function linksIn({ modules, importers, targetOf }: CodeMap) {
       : own;
   }
 
-  const present = (...pieces: (Piece | undefined)[]) => pieces.filter((piece) => piece !== undefined);
-
-  /** What an import reaches: the piece that it names, and those that may matter too. */
   function reached(
     one: Import,
     by: string,
     { member, called }: { member?: string; called?: boolean } = {},
-  ): [Piece[], Piece[]] {
+  ): Reached {
     const target = targetOf(one, by);
     if (typeof target !== 'object') return [[], []];
     const module = moduleAt(target.path);
     const [whole, loading] = [wholeOf(module), module.pieces.get(TOP_LEVEL)];
-    if (target.name === EFFECTS) return [present(loading), [...module.pieces.values()]];
+    if (target.name === EFFECTS) return [[loading], [...module.pieces.values()]];
     const name = isNamespace(one, by) ? (member ?? (called && whole ? WHOLE : EVERY)) : target.name;
     if (name === EVERY) {
       const keys = new Set([
         ...ofKind(module, 'export').map((piece) => piece.name),
         ...starsOf(module).keys(),
       ]);
-      return [present(whole), present(loading, ...[...keys].map((key) => exportOf(module, key)))];
+      return [[whole], [loading, ...[...keys].map((key) => exportOf(module, key))]];
     }
     const named = exportOf(module, exportKey(name));
-    return named
-      ? [[named], present(whole)]
-      : [present(whole, module.pieces.get('__getattr__')), present(loading)];
+    return named ? [[named], [whole]] : [[whole, module.pieces.get('__getattr__')], [loading]];
   }
 
   /** A default import of a file that has no default export is its CommonJS `exports`. */
@@ -102,11 +103,9 @@ export function linksIn({ modules, importers, targetOf }: CodeMap) {
     );
   }
 
-  function linksTo([named, implied]: [Piece[], Piece[]], line: number, called = false): Link[] {
-    return [
-      ...named.map((to): Link => ({ to, line, how: called ? 'calls' : 'uses' })),
-      ...implied.map((to): Link => ({ to, line, how: 'rests on' })),
-    ];
+  function link(links: Link[], [named, implied]: Reached, line: number, called = false): void {
+    for (const to of named) if (to) links.push({ to, line, how: called ? 'calls' : 'uses' });
+    for (const to of implied) if (to) links.push({ to, line, how: 'rests on' });
   }
 
   /** A file reaches its own exports as `exports.a` in CommonJS, and in Python by the name that a star brought. */
@@ -116,26 +115,20 @@ export function linksIn({ modules, importers, targetOf }: CodeMap) {
     return root === 'exports' && member ? exportOf(module, exportKey(member)) : undefined;
   }
 
-  function linksOfUse(module: Module, { name, line, called }: Use): Link[] {
-    const { pieces, path } = module;
-    const links: Link[] = [];
+  function linkUse(links: Link[], module: Module, { name, line, called }: Use): void {
+    const [{ pieces, path }, before] = [module, links.length];
     // The longest name that is declared is the one meant: `a.b` before `a`.
     for (let end = name.length; end > 0; end = name.lastIndexOf('.', end - 1)) {
       const piece = pieces.get(name.slice(0, end));
       if (!piece) continue;
-      const [member, more] = name.slice(end + 1).split('.');
+      const [member, more] = end < name.length ? name.slice(end + 1).split('.') : [];
       const namespaces = piece.kind === 'import' ? piece.imports.filter((one) => isNamespace(one, path)) : [];
-      const isMeant = links.length === 0 && namespaces.length === 0;
+      const isMeant = links.length === before && namespaces.length === 0;
       links.push({ to: piece, line, how: !isMeant ? 'rests on' : called && !member ? 'calls' : 'uses' });
       for (const one of namespaces)
-        for (const link of linksTo(
-          reached(one, path, { member: member || undefined, called }),
-          line,
-          called && !more,
-        ))
-          links.push(link);
+        link(links, reached(one, path, { member, called }), line, called && !more);
     }
-    return links.length > 0 ? links : linksTo([present(ownExport(module, name)), []], line, called);
+    if (links.length === before) link(links, [[ownExport(module, name)], []], line, called);
   }
 
   function membersOf(module: Module, owner: string): Piece[] {
@@ -145,31 +138,21 @@ export function linksIn({ modules, importers, targetOf }: CodeMap) {
     return byOwner.get(owner) ?? [];
   }
 
-  function work(piece: Piece): Link[] {
+  function linksOf(piece: Piece): Link[] {
     const { path, kind, name, line, star } = piece;
-    const module = moduleAt(path);
-    const source = star && starTarget(star);
+    const [module, links] = [moduleAt(path), [] as Link[]];
+    for (const use of piece.uses) linkUse(links, module, use);
     // A namespace's names are followed from each use of it, which may want only one.
-    const imports = (kind === 'star' ? [] : piece.imports).flatMap((one) => {
-      if (kind !== 'import' || !isNamespace(one, path)) return linksTo(reached(one, path), one.line);
-      const whole = wholeOf(moduleOf(one, path));
-      return linksTo([[], present(whole)], one.line);
-    });
-    return [
-      ...piece.uses.flatMap((use) => linksOfUse(module, use)),
-      ...imports,
-      ...linksTo(
-        [
-          present(source && exportOf(source, name)),
-          present(star, kind === 'export' ? module.pieces.get(TOP_LEVEL) : undefined),
-        ],
-        line,
-      ),
-      ...membersOf(module, name).map((to): Link => ({ to, line: to.line, how: 'has' })),
-    ].filter(({ to }) => to !== piece);
+    for (const one of kind === 'star' ? [] : piece.imports)
+      if (kind === 'import' && isNamespace(one, path))
+        link(links, [[], [wholeOf(moduleOf(one, path))]], one.line);
+      else link(links, reached(one, path), one.line);
+    if (kind === 'export') {
+      const source = star && starTarget(star);
+      link(links, [[source && exportOf(source, name)], [star, module.pieces.get(TOP_LEVEL)]], line);
+    } else for (const to of membersOf(module, name)) links.push({ to, line: to.line, how: 'has' });
+    return links.filter(({ to }) => to !== piece);
   }
-
-  const linksOf: Links = (piece) => known.getOrInsertComputed(piece, work);
 
   /** What `export *` makes of an export in other files, whether or not anybody takes it from there. */
   function passedOn({ kind, path, name }: Piece): Piece[] {
@@ -177,11 +160,11 @@ export function linksIn({ modules, importers, targetOf }: CodeMap) {
     const barrels = starredBy.getOrInsertComputed(path, () =>
       [...(importers.get(path) ?? [])]
         .map(moduleAt)
-        .filter((module) => ofKind(module, 'star').some((star) => starTarget(star)?.path === path)),
+        .filter((module) => starsIn(module).some((star) => starTarget(star)?.path === path)),
     );
-    return present(...barrels.map((module) => exportOf(module, name))).filter(
-      ({ star }) => star && starTarget(star)?.path === path,
-    );
+    return barrels
+      .flatMap((module) => exportOf(module, name) ?? [])
+      .filter(({ star }) => star && starTarget(star)?.path === path);
   }
 
   return Object.assign(linksOf, { passedOn });

@@ -30,20 +30,15 @@ export async function mapOf(tree: Tree, extent: Extent = 'whole', changed = new 
   const findable: Tree = new Map([...deleted.map((path) => [path, undefined] as const), ...tree]);
   const packages = packagesIn(findable);
   const [javaScript, python] = [javaScriptLocator(findable, packages), pythonLocator(findable)];
-  const located = new Map<string, Location>();
   let living: Record<'python' | 'javaScript', typeof python> | undefined;
 
   /** A deleted file may have a successor that answers to its name, as when a.js becomes a.ts or a/index.js. */
-  function find(specifier: string, by: string): Location {
+  function locate(specifier: string, by: string): Location {
     const location = (isPython(by) ? python : javaScript.locate)(specifier, by);
-    if (typeof location !== 'object' || tree.has(location.path)) return location;
+    if (typeof location !== 'object' || deleted.length === 0 || tree.has(location.path)) return location;
     living ??= { python: pythonLocator(tree), javaScript: javaScriptLocator(tree, packages).locate };
     const successor = living[isPython(by) ? 'python' : 'javaScript'](specifier, by);
     return typeof successor === 'object' && changed.has(successor.path) ? successor : location;
-  }
-
-  function locate(specifier: string, by: string): Location {
-    return located.getOrInsertComputed(`${by}\0${specifier}`, () => find(specifier, by));
   }
 
   const modules = new Map<string, Module>();
@@ -86,12 +81,14 @@ export async function mapOf(tree: Tree, extent: Extent = 'whole', changed = new 
   /** The file and the name in it. `from a import b` may mean the module `a.b`. */
   function findTarget({ specifier, name }: Import, by: string): Target {
     const location = locate(specifier, by);
-    if (isPython(by) && name !== EVERY && name !== EFFECTS) {
-      const holder = typeof location === 'object' && location.path !== by ? location.path : undefined;
+    const holder = typeof location === 'object' ? location.path : undefined;
+    const mayHaveModules = isPython(by) && (holder?.endsWith('__init__.py') ?? true);
+    if (mayHaveModules && name !== EVERY && name !== EFFECTS) {
       const inner = locate(specifier.endsWith('.') ? specifier + name : `${specifier}.${name}`, by);
-      if (typeof inner === 'object' && !(holder && declares(holder, name))) return { ...inner, name: EVERY };
+      if (typeof inner === 'object' && !(holder && holder !== by && declares(holder, name)))
+        return { path: inner.path, name: EVERY };
     }
-    return typeof location === 'object' ? { ...location, name } : location;
+    return typeof location === 'object' ? { path: location.path, name } : location;
   }
 
   function targetOf(one: Import, by: string): Target {

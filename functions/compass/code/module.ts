@@ -26,13 +26,11 @@ export interface Import {
   target?: Target;
 }
 
-const codeKinds = ['function', 'class', 'method', 'value', 'type', 'code'] as const;
-
 /** One thing at a file's top level, or a method of one. Imports, exports and `export *` only pass things on. */
 export interface Piece {
   path: string;
   name: string;
-  kind: (typeof codeKinds)[number] | 'import' | 'export' | 'star';
+  kind: 'function' | 'class' | 'method' | 'value' | 'type' | 'code' | 'import' | 'export' | 'star';
   line: number;
   endLine: number;
   spans: Span[];
@@ -62,7 +60,7 @@ export interface Module {
 }
 
 export const exportKey = (name: string) => `export ${name}`;
-export const isCode = ({ kind }: Piece) => codeKinds.some((one) => one === kind);
+export const isCode = ({ kind }: Piece) => kind !== 'import' && kind !== 'export' && kind !== 'star';
 export const isNamed = (piece: Piece) => isCode(piece) && piece.kind !== 'code';
 
 export function emptyModule(path: string): Module {

@@ -7,9 +7,9 @@ import type { Module } from './module.ts';
 import { readModule } from './read.ts';
 
 /** Other work in the process, such as a webhook, waits for no more text than this. */
-const CHARACTERS_A_BATCH = 200_000;
+const CHARACTERS_A_BATCH = 100_000;
 /** A thread takes about as long to start and warm up as this many batches take to read. */
-const BATCHES_A_THREAD = 12;
+const BATCHES_A_THREAD = 24;
 const MAX_THREADS = 3;
 const READER = 'reader of code';
 

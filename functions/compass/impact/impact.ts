@@ -50,8 +50,8 @@ export async function impactOf(tree: Tree, changes: Change[]): Promise<Impact> {
   const firstCode = new Map<string, Piece>();
   for (const piece of hit) {
     if (!isCode(piece)) continue;
-    if (!firstCode.has(piece.path)) firstCode.set(piece.path, piece);
-    if (piece.kind !== 'type' && codeOf(piece.path) === piece.path) withCode.add(piece.path);
+    firstCode.getOrInsert(piece.path, piece);
+    if (piece.kind !== 'type') withCode.add(piece.path);
     if (tested.has(piece)) withTests.add(piece.path);
   }
   const affected = [...files.values()]
@@ -60,7 +60,7 @@ export async function impactOf(tree: Tree, changes: Change[]): Promise<Impact> {
       ...way,
       path,
       piece: firstCode.get(path) ?? piece,
-      tested: withTests.has(path) || !withCode.has(path),
+      tested: withTests.has(path) || !withCode.has(path) || codeOf(path) !== path,
     }))
     .sort((a, b) => a.depth - b.depth || (a.path < b.path ? -1 : 1));
   const entryPoints = [...entries].flatMap(([path, why]) => (paths.has(path) ? [{ path, why }] : []));

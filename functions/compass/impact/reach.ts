@@ -3,9 +3,10 @@ import type { CodeMap } from '../code/map.ts';
 import { EVERY, isCode, type Piece } from '../code/module.ts';
 import { usersIn } from '../code/users.ts';
 
-/** A change that is still spreading past either of these is a wide one, and all that it may reach is read at once. */
+/** A change that is still spreading past these is a wide one, and all that it may reach is read at once. */
 const CAREFUL_ROUNDS = 12;
-const CAREFUL_SHARE = 0.2;
+const CAREFUL_FILES = 200;
+const CAREFUL_SHARE = 0.03;
 
 export interface Way {
   path: string;
@@ -52,13 +53,17 @@ function trace(map: CodeMap, changed: Piece[]) {
   const isIdle = (piece: Piece) =>
     piece.kind === 'export' && /(?<!__init__)\.py$/.test(piece.path) && usersOf(piece).length === 0;
   const { hit, files } = spread(changed, (piece) =>
-    [...usersOf(piece), ...linksOf.passedOn(piece)].filter((user) => !isIdle(user)),
+    usersOf(piece)
+      .concat(linksOf.passedOn(piece))
+      .filter((user) => !isIdle(user)),
   );
+  const paths = new Set([...changed.map(({ path }) => path), ...files.keys()]);
+  const tests = new Set([...paths].filter(map.isTest));
   const tested = closure(
-    [...hit].filter(({ path }) => map.isTest(path)),
+    [...hit].filter(({ path }) => tests.has(path)),
     (piece) => linksOf(piece).flatMap(({ to }) => (hit.has(to) ? [to] : [])),
   );
-  return { hit, files, tested, usersOf, paths: new Set([...hit].map(({ path }) => path)) };
+  return { hit, files, tested, usersOf, paths };
 }
 
 /** Traces a change, and reads a file's code only once that can alter the answer. */
@@ -74,7 +79,8 @@ export async function reachOf(map: CodeMap, changed: Piece[]) {
 
   let found = trace(map, changed);
   for (let round = 0; ; round++) {
-    const isNarrow = round < CAREFUL_ROUNDS && found.paths.size < CAREFUL_SHARE * modules.size;
+    const isNarrow =
+      round < CAREFUL_ROUNDS && found.paths.size < Math.max(CAREFUL_FILES, CAREFUL_SHARE * modules.size);
     const reached = isNarrow ? found.paths : possible;
     const next = unread()
       .filter((path) => !isTest(path) || importers.has(path))
@@ -86,6 +92,8 @@ export async function reachOf(map: CodeMap, changed: Piece[]) {
 
   // A test passes nothing on. Its code matters only if its imports leave open whether it is reached, or what it tests.
   const { hit, tested, paths, usersOf } = found;
+  const open = unread().filter((path) => importsFrom(path, paths));
+  if (open.length === 0) return found;
   const leadingToUntested = closure(
     [...hit].filter((piece) => isCode(piece) && !tested.has(piece)),
     usersOf,
@@ -93,7 +101,7 @@ export async function reachOf(map: CodeMap, changed: Piece[]) {
   const undecided = new Set(
     [...leadingToUntested].flatMap(({ kind, path }) => (kind === 'export' ? [path] : [])),
   );
-  const tests = unread().filter((path) => importsFrom(path, paths.has(path) ? undecided : paths));
+  const tests = open.filter((path) => !paths.has(path) || importsFrom(path, undecided));
   await map.readRest(tests);
   return tests.length > 0 ? trace(map, changed) : found;
 }

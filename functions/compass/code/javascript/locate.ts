@@ -109,7 +109,13 @@ export function javaScriptLocator(tree: Tree, packages: Packages) {
     );
   }
 
-  return { locate, inPackage, sourceFor };
+  const known = new Map<string, Map<string, Location>>();
+  const locateOnce = (specifier: string, by: string) =>
+    known
+      .getOrInsertComputed(by, () => new Map())
+      .getOrInsertComputed(specifier, () => locate(specifier, by));
+
+  return { locate: locateOnce, inPackage, sourceFor };
 }
 
 const found = (path: string | undefined): Location => (path === undefined ? 'unresolved' : { path });

@@ -44,11 +44,18 @@ export function declareStatements(
   ) {
     const line = lineOf(whole);
     const self = owner ?? (kind === 'class' ? name : /^exports(?=\.)/.exec(name)?.[0]);
+    const { uses, imports } = usesIn(module, parts, self);
+    const [endLine, documented] = [whole.loc?.end.line, commented.has(line - 1)];
     declare(module, {
-      ...usesIn(module, parts, self),
-      ...{ name, kind, line, owner, endLine: whole.loc?.end.line },
+      name,
+      kind,
+      line,
+      endLine,
+      owner,
+      documented,
+      uses,
+      imports,
       spans: [[whole.start ?? 0, whole.end ?? 0]],
-      documented: commented.has(line - 1),
     });
   }
 
