@@ -10,6 +10,8 @@ import { readModule } from './read.ts';
 const CHARACTERS_A_BATCH = 100_000;
 /** A thread takes about as long to start and warm up as this many batches take to read. */
 const BATCHES_A_THREAD = 24;
+/** The main thread is too busy reading to hand over the next batch at once. */
+const BATCHES_AHEAD = 3;
 const MAX_THREADS = 3;
 const READER = 'reader of code';
 
@@ -17,6 +19,12 @@ type Batch = [path: string, text: string | undefined][];
 type Read = [path: string, module: Module | undefined][];
 
 const readBatch = (batch: Batch): Read => batch.map(([path, text]) => [path, readModule(path, text)]);
+
+/** What comes from a thread has a copy of its path in every piece, each to be stored and hashed. */
+function withSharedPaths(read: Read): Read {
+  for (const [path, module] of read) for (const piece of module?.pieces.values() ?? []) piece.path = path;
+  return read;
+}
 
 export function batchesOf(tree: Tree, paths: string[]): Batch[] {
   let characters = 0;
@@ -40,36 +48,29 @@ export async function readWhole(tree: Tree, paths: string[]): Promise<Map<string
     { length: count },
     () => new Worker(new URL(import.meta.url), { workerData: READER }),
   );
-  const [waiting, modules] = [batches.values(), new Map<string, Module | undefined>()];
-  function keep(read: Read): void {
-    for (const [path, module] of read) modules.set(path, module);
-  }
+  const read: Read[] = [];
 
   async function readHere(): Promise<void> {
-    for (const batch of waiting) keep(await setImmediate(readBatch(batch)));
+    for (let batch = batches.pop(); batch; batch = batches.pop())
+      read.push(await setImmediate(readBatch(batch)));
   }
-  /** A thread is kept ahead by some batches, since this one is too busy to answer it at once. */
   async function readThere(thread: Worker): Promise<void> {
-    let sent = 0;
-    const send = (count: number) => {
-      for (const batch of waiting.take(count)) {
+    const answers = on(thread, 'message');
+    async function keepOneWaiting(): Promise<void> {
+      for (let batch = batches.pop(); batch; batch = batches.pop()) {
         thread.postMessage(batch);
-        sent++;
+        const { value: [answer] = [] } = await answers.next();
+        read.push(withSharedPaths(answer));
       }
-    };
-    send(3);
-    for await (const [read] of on(thread, 'message')) {
-      keep(read);
-      send(1);
-      if (--sent === 0) return;
     }
+    await Promise.all(Array.from({ length: BATCHES_AHEAD }, keepOneWaiting));
   }
   try {
     await Promise.all([...threads.map(readThere), readHere()]);
   } finally {
     await Promise.all(threads.map((thread) => thread.terminate()));
   }
-  return modules;
+  return new Map(read.flat());
 }
 
 // A thread starts on this same file, so that it is found in the bundle as in the source.

@@ -52,18 +52,15 @@ function trace(map: CodeMap, changed: Piece[]) {
   // Python exports all that a module imports, which matters only where somebody takes it up.
   const isIdle = (piece: Piece) =>
     piece.kind === 'export' && /(?<!__init__)\.py$/.test(piece.path) && usersOf(piece).length === 0;
-  const { hit, files } = spread(changed, (piece) =>
-    usersOf(piece)
-      .concat(linksOf.passedOn(piece))
-      .filter((user) => !isIdle(user)),
-  );
+  const onward = (piece: Piece) => usersOf(piece).concat(linksOf.passedOn(piece));
+  const { hit, files } = spread(changed, (piece) => onward(piece).filter((user) => !isIdle(user)));
   const paths = new Set([...changed.map(({ path }) => path), ...files.keys()]);
   const tests = new Set([...paths].filter(map.isTest));
   const tested = closure(
     [...hit].filter(({ path }) => tests.has(path)),
     (piece) => linksOf(piece).flatMap(({ to }) => (hit.has(to) ? [to] : [])),
   );
-  return { hit, files, tested, usersOf, paths };
+  return { hit, files, tested, onward, paths };
 }
 
 /** Traces a change, and reads a file's code only once that can alter the answer. */
@@ -91,12 +88,12 @@ export async function reachOf(map: CodeMap, changed: Piece[]) {
   }
 
   // A test passes nothing on. Its code matters only if its imports leave open whether it is reached, or what it tests.
-  const { hit, tested, paths, usersOf } = found;
+  const { hit, tested, paths, onward } = found;
   const open = unread().filter((path) => importsFrom(path, paths));
   if (open.length === 0) return found;
   const leadingToUntested = closure(
     [...hit].filter((piece) => isCode(piece) && !tested.has(piece)),
-    usersOf,
+    onward,
   );
   const undecided = new Set(
     [...leadingToUntested].flatMap(({ kind, path }) => (kind === 'export' ? [path] : [])),

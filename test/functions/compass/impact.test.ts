@@ -326,3 +326,20 @@ test('the note opens three levels, folds the rest, and says what it cannot see',
   expect(folded).toContain('`f5.ts:3`');
   expect(folded).toContain("I can't see into 1 file in Go");
 });
+
+// biome-ignore format: a row a line
+test.each([
+  ['lib.js', { 'lib.js': 'exports.a = () => 1;\n', 'index.js': "module.exports = require('./lib');\n", 'a.test.js': "const lib = require('./index');\nlib.a();\n" }],
+  ['lib.py', { 'lib.py': 'def a():\n    return 1\n', 'test_a.py': 'import lib\n\ndef test_a():\n    lib.a()\n' }],
+])('a test that takes all of %s tests the name that it uses', async (path, files) => {
+  const { symbols } = await impact(files, { [path]: files[path].replace('1', '2') });
+  expect(symbols).toMatchObject([{ tested: true }]);
+});
+
+test('a project that is large enough to be read on several cores loses no file', async () => {
+  const [long, files] = [`// ${'words '.repeat(5000)}\n`, { 'f0.ts': two }];
+  for (let at = 1; at <= 120; at++)
+    files[`f${at}.ts`] = `import { a as b } from './f${at - 1}';\n${long}export const a = () => b();\n`;
+  const { paths, unread } = await impact(files, changeA('f0.ts'));
+  expect([paths, unread]).toEqual([Object.keys(files).slice(1), []]);
+});

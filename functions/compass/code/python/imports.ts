@@ -6,7 +6,7 @@ const gap = String.raw`(?:[ \t]|\\\r?\n){0,200}`;
 const from = String.raw`\bfrom\b${gap}[^\s;#'"]{0,200}?${gap}`;
 const names = String.raw`${gap}\((?:#[^\n]*\n|[^)#])*\)?|(?:\\\r?\n|[^\n;#])*`;
 const importStatement = new RegExp(
-  String.raw`${commentOrString.source}|((?:${from})?\bimport\b(?:${names}))`,
+  String.raw`${commentOrString.source}|(?:${from})?\bimport\b(?:${names})`,
   'gs',
 );
 
@@ -24,13 +24,13 @@ export function pythonImportsReader() {
   const parsed = (statement: string) => statementsOf(statement).filter(isImport).flatMap(bindingsOf);
 
   return (path: string, text: string): Module | undefined => {
+    // These are calls, which only the whole file can make sense of.
     if (/import_module|__import__/.test(text)) return undefined;
     const [module, lineAt, last] = [emptyModule(path), lineCounter(text), text.lastIndexOf('import')];
-    for (const { index, 1: statement } of text.matchAll(importStatement)) {
+    for (const { index, 0: found } of text.matchAll(importStatement)) {
       if (index > last) break;
-      for (const [local, { specifier, name, line }] of statement
-        ? known.getOrInsertComputed(statement, parsed)
-        : [])
+      if (/^[#"']/.test(found)) continue;
+      for (const [local, { specifier, name, line }] of known.getOrInsertComputed(found, parsed))
         declareImport(module, local, { specifier, name, line: lineAt(index) + line - 1 });
     }
     return module;

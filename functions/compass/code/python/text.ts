@@ -1,6 +1,6 @@
-/** The parser drops comments, and a search of the text has to step over strings. Any other pattern goes last. */
+/** The parser drops comments, and a search of the text has to step over strings. One left open runs as far as it can. */
 export const commentOrString =
-  /#[^\r\n]*|"""(?:[^\\]|\\.)*?"""|'''(?:[^\\]|\\.)*?'''|"(?:[^\\"\n]|\\.\n?)*"|'(?:[^\\'\n]|\\.\n?)*'/gs;
+  /#[^\r\n]*|("""|''')(?:[^\\]|\\.?)*?(?:\1|$)|"(?:[^\\"\n]|\\\r?.)*"?|'(?:[^\\'\n]|\\\r?.)*'?/gs;
 
 /** The line of each offset, where they are asked for in order. */
 export function lineCounter(text: string): (offset: number) => number {
