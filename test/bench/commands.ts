@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/client';
@@ -82,6 +82,14 @@ async function reading() {
     await fillHome(openHome(join(cwd, '.proof')), { plans, rolls });
     await commandRow(label, 'status', { cwd, shows: 'library/rooms' });
     await commandRow(label, 'verify', { cwd, shows: 'nothing is changed', rounds: 3 });
+    const [home, saved] = [join(cwd, '.proof'), scratch()];
+    const before = () => {
+      rmSync(home, { recursive: true });
+      cpSync(saved, home, { recursive: true });
+    };
+    cpSync(home, saved, { recursive: true });
+    const all = times(plans, (number) => `issue-${number + 1}`).join(' ');
+    await commandRow(`all of ${label}`, `retire ${all}`, { cwd, before, shows: 'Retired', rounds: 3 });
   }
 }
 

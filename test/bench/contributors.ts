@@ -28,7 +28,7 @@ async function codeRows(language, count) {
   } = repositoryIn(scratch(), { ...files, 'README.md': readme.repeat(count / 50) });
   const [label, rounds, last] = [
     `${count.toLocaleString('en')} ${language} files`,
-    count > 1000 ? 1 : 5,
+    count > 1000 ? 3 : 5,
     count * 0.7,
   ];
   const measure = (more, line, shows) => commandRow(label + more, line, { cwd, rounds, shows });
@@ -45,11 +45,23 @@ async function codeRows(language, count) {
   await measure('', 'compass resolve --base fix', '2 files conflict');
 }
 
-/** Compass, and Cold Start's commands that install nothing. */
+/** Cold includes the install of Node, by whichever kind of room this machine has. */
+async function coldStartRow(count) {
+  const { folder: cwd } = repositoryIn(scratch(), {
+    ...generatedProject('TypeScript', count).files,
+    'README.md': readme,
+    'package.json': '{ "scripts": { "test": "node --test one.js" } }',
+    'one.js': "require('node:test')('starts', () => require('node:assert').ok(process.versions.node));",
+  });
+  await commandRow(`${count.toLocaleString('en')} files`, 'coldstart run', { cwd, rounds: 3 });
+}
+
+/** Compass and Cold Start. */
 export default async function contributorsBench() {
   commandHeader();
   for (const count of [100, 10_000])
     for (const language of ['TypeScript', 'Python']) await codeRows(language, count);
+  for (const count of [100, 10_000]) await coldStartRow(count);
   for (const megabytes of [1, 100]) {
     const [log, settings] = [logOf(megabytes), { cwd: scratch(), shows: 'left-out', rounds: 3 }];
     for (const command of ['compass triage', 'coldstart diagnose'])

@@ -8,6 +8,7 @@ import { openMergeRequest, push } from '../../infra/demo/gitlab/merging.ts';
 import { users } from '../../infra/demo/gitlab/state.ts';
 import { setScene } from '../../infra/demo/scene.ts';
 import { listen } from '../../infra/local/listen.ts';
+import { FIX_BRANCHES } from '../../shared/fix/records.ts';
 import setup from '../support/global-setup.ts';
 import { functionTable, startAsTheImageDoes } from '../support/image.ts';
 import { freePort } from '../support/ports.ts';
@@ -42,7 +43,7 @@ async function scaledToZero(name, environment) {
   return { url: front.url, taken, close: () => Promise.all([server?.kill(), front.close()]) };
 }
 
-/** Asks Compass and Cold Start about a merge request of a project of this size, and the two public functions too. */
+/** Asks Compass, Cold Start and the guard about a merge request of a project of this size, and the two public functions too. */
 async function askAround({ gitlab, google }, functions, quiet, size) {
   const { state } = gitlab;
   const { files, edit } = generatedProject('TypeScript', size);
@@ -52,17 +53,23 @@ async function askAround({ gitlab, google }, functions, quiet, size) {
     'README.md': '## Setup\n\n```sh\nnpm test\n```',
   });
   push(state, branch, state.repository.commit('Change', [state.repository.head], edit(0, '20')));
-  const work = openMergeRequest(state, {
-    title: 'Work',
-    description: '',
-    source_branch: branch,
-    author: users.developer,
-  });
+  const about = { title: 'Work', description: '', author: users.developer };
+  const work = openMergeRequest(state, { ...about, source_branch: branch });
   for (const words of ['impact', 'verify']) {
     await gitlab.comment(work, users.developer, `@proof-bot ${words}`);
     await quiet();
   }
   if (gitlab.botNotes(work).length < 2) throw new Error('A comment got no answer');
+
+  const fixBranch = `${FIX_BRANCHES}${branch}`;
+  const edits = Object.keys(files)
+    .slice(0, size / 20)
+    .map((path) => [path, `${files[path]}\n`]);
+  push(state, fixBranch, state.repository.commit('Mend', [state.repository.head], Object.fromEntries(edits)));
+  const fix = openMergeRequest(state, { ...about, source_branch: fixBranch });
+  await gitlab.send(gitlab.test(fix)).then(quiet);
+  if (gitlab.botNotes(fix).length === 0) throw new Error('The guard wrote no note');
+
   const steps = Array(size > 100 ? 99 : 2).fill({ do: 'expect_text', text: 'Booked' });
   const body = JSON.stringify({ checks: Array(size > 100 ? 50 : 1).fill({ criterion: 'It works', steps }) });
   const replies = [

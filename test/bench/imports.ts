@@ -4,18 +4,29 @@ import { mapOf } from '../../functions/compass/code/map.ts';
 import { treeOfCommit } from '../../infra/cli/compass/checkout.ts';
 import { header, median, PROOF, row, timed } from './measure.ts';
 
-/** Compares the import graph with dependency-cruiser's, and `impact` of the last five commits with its time. */
+const bases = { 'The last commit': 'HEAD~1', 'The last five': 'HEAD~5' };
+
+/** Compares the import graph with dependency-cruiser's, and its time with `impact` of the last commit and the last five. */
 export default async function importsBench({ cruiser, repository = [], rounds }) {
   if (!cruiser) return console.log('\nimports needs --cruiser PATH/depcruise and --repository FOLDER');
-  header('Repository', 'Files', 'Its edges', 'We lack', 'We add', 'dependency-cruiser', '`impact`', 'Speed');
+  header(
+    'Repository',
+    'Files',
+    'Its edges',
+    'We lack',
+    'We add',
+    'dependency-cruiser',
+    ...Object.keys(bases),
+  );
   const lacking = [];
   for (const cwd of repository.map((folder) => resolve(folder))) {
     const aliases = existsSync(join(cwd, 'tsconfig.json')) ? ['--ts-config', 'tsconfig.json'] : [];
     const cruise = [cruiser, '.', '--no-config', '--ts-pre-compilation-deps', ...aliases, '-T', 'json'];
-    const [theirs, ours] = [[], []];
+    const [theirs, ours] = [[], Object.values(bases).map((base) => ({ base, runs: [] }))];
     for (let round = 0; round < rounds; round++) {
       theirs.push(await timed(cruise, { cwd }));
-      ours.push(await timed([PROOF, 'compass', 'impact', '--base', 'HEAD~5', '--json'], { cwd }));
+      for (const { base, runs } of ours)
+        runs.push(await timed([PROOF, 'compass', 'impact', '--base', base, '--json'], { cwd }));
     }
 
     const { tree, modules, importers } = await mapOf(await treeOfCommit(cwd, 'HEAD'));
@@ -29,10 +40,16 @@ export default async function importsBench({ cruiser, repository = [], rounds })
     );
     const missed = wanted.difference(found);
     lacking.push(...missed);
-    const [slow, quick] = [theirs, ours].map((runs) => median(runs.map(({ seconds }) => seconds)));
+    const timeOf = (runs) => median(runs.map(({ seconds }) => seconds));
+    function cellOf({ runs }) {
+      const { changed, affected } = JSON.parse(runs[0].stdout);
+      const speed = (timeOf(theirs) / timeOf(runs)).toFixed(1);
+      return `${timeOf(runs).toFixed(2)} s, ${speed}x (${changed.length} files reach ${affected.length})`;
+    }
     row(
       ...[basename(cwd), modules.size, wanted.size, missed.size, found.difference(wanted).size],
-      ...[`${slow.toFixed(2)} s`, `${quick.toFixed(2)} s`, `${(slow / quick).toFixed(1)}x`],
+      `${timeOf(theirs).toFixed(2)} s`,
+      ...ours.map(cellOf),
     );
   }
   console.log(lacking.join('\n'));

@@ -1,26 +1,16 @@
 import * as z from 'zod';
 import type { ForgeHistory, Revision } from '../history.ts';
 import { type Client, GitLabError, streamOf, unlessMissing } from './client.ts';
-import { hunksOf, isWhole } from './diffs.ts';
+import { diffSchema, hunksOf, isWhole } from './diffs.ts';
 import type { GitLabProject } from './schema.ts';
 
-const revisionSchema = z
-  .object({
-    old_path: z.string(),
-    new_path: z.string(),
-    a_mode: z.string().nullish(),
-    b_mode: z.string().nullish(),
-    new_file: z.boolean().nullish(),
-    deleted_file: z.boolean().nullish(),
-    diff: z.string().nullish(),
-  })
-  .transform(
-    (file): Revision => ({
-      before: file.new_file ? undefined : { path: file.old_path, mode: file.a_mode ?? '100644' },
-      after: file.deleted_file ? undefined : { path: file.new_path, mode: file.b_mode ?? '100644' },
-      hunks: hunksOf(file.diff),
-    }),
-  );
+const revisionSchema = diffSchema.transform(
+  (file): Revision => ({
+    before: file.new_file ? undefined : { path: file.old_path, mode: file.a_mode ?? '100644' },
+    after: file.deleted_file ? undefined : { path: file.new_path, mode: file.b_mode ?? '100644' },
+    hunks: hunksOf(file.diff),
+  }),
+);
 const comparisonSchema = z.object({ diffs: z.array(revisionSchema), compare_timeout: z.boolean().nullish() });
 const commitSchema = z.object({
   id: z.string(),
