@@ -88,7 +88,8 @@ async function reading() {
       cpSync(saved, home, { recursive: true });
     };
     cpSync(home, saved, { recursive: true });
-    const all = times(plans, (number) => `issue-${number + 1}`).join(' ');
+    // A file is known by its path from the home, so these name the plans that fillHome made.
+    const all = times(plans, (number) => `.proof/issue-${number + 1}`).join(' ');
     await commandRow(`all of ${label}`, `retire ${all}`, { cwd, before, shows: 'Retired', rounds: 3 });
   }
 }

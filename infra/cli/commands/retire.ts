@@ -13,7 +13,8 @@ export default async function retire(invocation: Invocation): Promise<Outcome> {
   const project = await historyOf(home, config, invocation);
   const proven = await lightTable(home.store, project);
   const jobs = invocation.operands.flatMap((path) => {
-    const meant = proven.filter(({ subject }) => `${subject}/`.startsWith(`${subjectOf(home, path)}/`));
+    const named = subjectOf(home, path);
+    const meant = proven.filter(({ subject }) => subject === named || subject.startsWith(`${named}/`));
     if (meant.length === 0) throw new BadInput(`${path}: is not on the light table`);
     return meant;
   });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { mapOf } from '../../../functions/compass/code/map.ts';
 import { impactOf } from '../../../functions/compass/impact/impact.ts';
 import { treeOf } from '../../support/compass.ts';
 
@@ -100,4 +101,20 @@ test.each([
   ['a condition that is one name', 'k.py', { 'k.py': 'if FLAG_1:\n    a = 2\n', 'x.py': 'from k import a\n' }],
 ])('Python follows %s', async (_, path, files) => {
   expect(await affected(files, path)).toEqual(['x.py']);
+});
+
+test.each([
+  ["import\n  * as lib from './lib';", true],
+  ["const area = 2\n  * require('./lib');", true],
+  ["/* once\n * upon */ import('./lib');", true],
+  [`const page = \`\n// \${require('./lib')}\`;`, true],
+  ["new Worker(new URL(\n  './lib.js',\n  import.meta.url));", true],
+  ["define(\n  ['./lib'], () => {});", true],
+  ["// import { a } from './lib';", false],
+  ["/**\n * @param {import('./lib').A} a\n */", false],
+  ["describe('Error.from', () => define(import.meta.url, 'import', 1));", false],
+])('late in a file, %j imports: %s', async (code, imports) => {
+  const tree = treeOf({ 'lib.js': lib, 'x.js': `${'run();\n'.repeat(50)}${code}\n` });
+  const { importers, modules } = await mapOf(tree, 'imports');
+  expect([importers.has('lib.js'), !modules.get('x.js').isPartial]).toEqual([imports, imports]);
 });

@@ -1,9 +1,9 @@
 /** Every way to import has one of these. So has much else, which costs only time. */
 const mayImport = new RegExp(
   [
-    /(?<!-)\bfrom\s*(?:["']\S|\/[/*])/,
-    /\bimport\s*(?:[(/]|["']\S|\.meta\.url)/,
-    /\brequire\s*(?:\(|\.resolve)|\bproxyquire\s*\(|(?<![\w.])define\s*\(/,
+    /(?<![-.])\bfrom\s*(?:["']\S|\/[/*])/,
+    /(?<!["'])\bimport\s*(?:[(/]|["']\S)|\bimport(?<=["'`]\s*,\s*import)\.meta\.url/,
+    /\brequire\s*(?:\(|\.resolve)|\bproxyquire\s*\(|(?<![\w.])define\s*\(\s*[["'`/]/,
     /\b(?:jest|vi)\s*\.\s*(?:mock|doMock|\w+Actual)\b|<reference/,
   ]
     .map(({ source }) => source)
@@ -11,9 +11,18 @@ const mayImport = new RegExp(
   'g',
 );
 
+/** Whether a line is sure to be a comment here. Code may start with a star too, in `* as a` or to multiply. */
+function isInComment(text: string, index: number): boolean {
+  const before = text.slice(Math.max(index - 200, 0), index);
+  const [, mark, words = ''] = /\n[ \t]*(\/\/|\/?\*+) (?!as\b)([^\n]*)$/.exec(before) ?? [];
+  if (mark === undefined || /\*\/|\$\{/.test(words)) return false;
+  return mark !== '*' || !text.startsWith('require', index);
+}
+
 /** Where the last thing that may import a file of the tree stands. */
 function lastImportIn(text: string, isElsewhere: (specifier: string) => boolean): number | undefined {
   return [...text.matchAll(mayImport)].findLast(({ index }) => {
+    if (isInComment(text, index)) return false;
     const [, specifier] =
       /^(?:from |(?:require|import)\()["']([^"'\s]+)["'](?!\s*[+.])/.exec(text.slice(index, index + 200)) ??
       [];
