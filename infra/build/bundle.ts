@@ -4,6 +4,7 @@ import grammar from '../../functions/coldstart/plan/rst-grammar.ts';
 import manifest from '../../package.json' with { type: 'json' };
 
 // Loading these file by file would be most of the time that a command takes to start.
+// A parser that does much work stays outside: the bundle turns its constants into variables, which slows it by a third.
 const inlined = [
   'zod',
   'yaml',
@@ -17,7 +18,6 @@ const inlined = [
   'jsonc-parser',
   'smol-toml',
   'resolve.exports',
-  'py-ast',
 ];
 
 const grammarAsBytes: Plugin = {
