@@ -24,6 +24,8 @@ locals {
         PROOF_BEHIND_IAM     = tostring(!function.public)
       },
       { for other, url in local.urls : "PROOF_${upper(other)}_URL" => url },
+      # The map of the largest repository that Compass accepts needs more than Node's usual share of the memory.
+      name == "compass" ? { NODE_OPTIONS = "--max-old-space-size=3072" } : {},
     )
   }
 }
