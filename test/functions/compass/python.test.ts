@@ -12,6 +12,7 @@ test.each([
   'try:\n    pass\nexcept a, OSError:\n    pass',
   'match x, a():\n    case 1, _:\n        pass',
   'match x:\n    case "on", *rest if a():  # a guard\n        pass\n    case {**rest}:\n        pass',
+  'match x[1:], 2:\n    case "a: b", {"k": _}: return a()\n    case [[1]], {"a": {}}:\n        pass',
   'return {one async for one in a()}, {**{k: 1 for k in x}, 2: 3}',
   'def inner[\n    T: a,\n](x):\n    pass',
   'return [*one for one in a()]',

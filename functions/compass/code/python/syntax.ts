@@ -3,6 +3,9 @@ import { EVERY, type Import } from '../module.ts';
 
 export type ImportStatement = Extract<StmtNode, { names: Alias[] }>;
 
+/** Code on one line, with any colon in it inside a string or brackets. */
+const upToColon = /(?:"[^"\n]*"|'[^'\n]*'|\{[^{}\n]*\}|\[[^[\]\n]*\]|[^:"'{[#\n]){1,200}?/.source;
+
 /** Python that the parser doesn't know, and a spelling that uses the same names. No statement moves. */
 const respellings: [RegExp, string][] = [
   [/\f/g, ' '],
@@ -10,6 +13,14 @@ const respellings: [RegExp, string][] = [
   [/(?<=\bexcept\*? [\w., ]{1,500}),(?=[\w., ]{0,500}:)/g, '|'],
   // match a, b:  and  case a, b:
   [/^([ \t]*(?:match|case)) (?!=)([^#\r\n]{1,500}?)((?: if [^#\r\n]{1,500})?:)(?= *(#|$))/gm, '$1[$2]$3'],
+  // case a, b: pass
+  [
+    new RegExp(
+      String.raw`^([ \t]*case) (?=[^=\n][^\n]{0,500},)(${upToColon})((?: if ${upToColon})?:)(?!=)`,
+      'gm',
+    ),
+    '$1[$2]$3',
+  ],
   // {a async for a in b}
   [/\basync for\b/g, 'for      '],
   // def f[T,](…)
