@@ -12,7 +12,7 @@ import type { Atlas } from '../code/atlas.ts';
 import { fileNameOf, folderOf, isAmongTests, isPython } from '../code/files.ts';
 import { testCommands } from '../code/test-command.ts';
 import { boxOf } from '../explore/note.ts';
-import { otherLanguages } from '../notes/blind-spots.ts';
+import { blindSpots } from '../notes/blind-spots.ts';
 import { flowchart } from '../notes/diagram.ts';
 import { type Cite, count, nameOf, placed } from '../notes/words.ts';
 import type { FirstTask } from './tasks.ts';
@@ -123,9 +123,9 @@ export function draftOf(atlas: Atlas, task: FirstTask, cite: Cite): Draft {
   };
 }
 
-export function nothingNote({ tree }: Atlas, skills: string): Markdown {
+export function nothingNote(atlas: Atlas, skills: string): Markdown {
   return paragraphs(
     md`**I found no new first task${skills !== '' && md` for ${code(skills, 80)}`}.** I look for an untested export, a TODO or a missing doc comment, in code that few files depend on.`,
-    otherLanguages(tree.keys()),
+    blindSpots(atlas),
   );
 }

@@ -56,10 +56,12 @@ function headStart(atlas: Atlas, { path, kind }: Piece): number | undefined {
 /** The plainest way from an entry point to a piece. Just the piece, if there is none. */
 export function chainTo(atlas: Atlas, goal: Piece): Step[] {
   const leadsThere = closure([goal], atlas.usersOf);
+  const unread = new Set(atlas.unread);
   const cameFrom = new Map<Piece, Step | undefined>();
   const byDistance: [Piece, Step | undefined][][] = [];
   function reach(distance: number, piece: Piece, from?: Step): void {
-    if (!leadsThere.has(piece) || cameFrom.has(piece)) return;
+    // No call can be shown inside a file that doesn't parse.
+    if (!leadsThere.has(piece) || cameFrom.has(piece) || unread.has(piece.path)) return;
     byDistance[distance] ??= [];
     byDistance[distance].push([piece, from]);
   }

@@ -8,9 +8,9 @@ import {
   numbered,
   paragraphs,
 } from '../../../shared/note/markdown.ts';
-import type { Tree } from '../code/files.ts';
+import type { Atlas } from '../code/atlas.ts';
 import type { Piece } from '../code/module.ts';
-import { otherLanguages } from '../notes/blind-spots.ts';
+import { blindSpots } from '../notes/blind-spots.ts';
 import { flowchart } from '../notes/diagram.ts';
 import { type Cite, citing, count, nameOf, ours, placed, testsToRun } from '../notes/words.ts';
 import { lineOf, type Stop, type Tour } from './tour.ts';
@@ -50,7 +50,7 @@ export function codeTour(tour: Tour, commit: string | undefined): string {
   return `${JSON.stringify({ $schema: 'https://aka.ms/codetour-schema', title, ref: commit, steps }, null, 2)}\n`;
 }
 
-export function tourNote(tour: Tour, tree: Tree, cite: Cite, file?: string): Markdown {
+export function tourNote(tour: Tour, atlas: Atlas, cite: Cite, file?: string): Markdown {
   const { subject, stops, callees, tests, commands } = tour;
   const goal = placed(cite, subject.piece);
   const box = ({ piece }: Stop) => boxOf(piece, piece === subject.piece);
@@ -74,13 +74,13 @@ export function tourNote(tour: Tour, tree: Tree, cite: Cite, file?: string): Mar
       : md`No test reaches it yet. One that shows the problem would be a good first commit.`,
     file !== undefined &&
       folded(md`The tour, for CodeTour`, md`Save this as \`.tours/compass.tour\`.`, block(file, 'json')),
-    otherLanguages(tree.keys()),
+    blindSpots(atlas),
   );
 }
 
-export function lostNote(tree: Tree): Markdown {
+export function lostNote(atlas: Atlas): Markdown {
   return paragraphs(
     md`**I couldn't tell which code this is about.** No function or file goes by its words. Name one, or paste a stack trace, and ask again.`,
-    otherLanguages(tree.keys()),
+    blindSpots(atlas),
   );
 }

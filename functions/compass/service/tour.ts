@@ -12,16 +12,13 @@ export async function tourAnswer(
 ): Promise<Answer> {
   const { forge } = desk;
   const commit = about.head ?? (await forge.code.head());
-  const tree = await treeAt(desk, commit);
+  const atlas = await atlasOf(await treeAt(desk, commit));
   const hint = asked.replace(/(^|\s)(--)?(code-?)?tour(\s+file)?(?=\s|$)/gi, '');
-  const tour = tourOf(
-    await atlasOf(tree),
-    `${hint.replace(/\s+/g, ' ')} ${about.title}\n${about.description}`,
-  );
+  const tour = tourOf(atlas, `${hint.replace(/\s+/g, ' ')} ${about.title}\n${about.description}`);
   const file = tour && hint !== asked ? codeTour(tour, commit) : undefined;
   return {
     text: paragraphs(
-      tour ? tourNote(tour, tree, await citeAt(desk, commit), file) : lostNote(tree),
+      tour ? tourNote(tour, atlas, await citeAt(desk, commit), file) : lostNote(atlas),
       md`As of ${commitCode(commit)}.`,
     ),
     membersOnly: about.head === undefined && !(await forge.exposure()).codeIsPublic,

@@ -54,10 +54,11 @@ function issueOf({ issue, about }: Invocation): string {
 
 export async function explore(folder: string, invocation: Invocation): Promise<Outcome> {
   const [issue, { tree, commit }] = [issueOf(invocation), await openFolder(folder)];
-  const tour = tourOf(await atlasOf(tree), issue);
+  const atlas = await atlasOf(tree);
+  const tour = tourOf(atlas, issue);
   if (!tour)
     return {
-      ...outcomeOf(invocation, { stops: [], tests: [] }, lostNote(tree)),
+      ...outcomeOf(invocation, { stops: [], tests: [] }, lostNote(atlas)),
       status: exitStatus.undecided,
     };
   if (invocation.tour) {
@@ -73,7 +74,7 @@ export async function explore(folder: string, invocation: Invocation): Promise<O
   return outcomeOf(
     invocation,
     { stops, tests: tour.tests, commands: tour.commands },
-    tourNote(tour, tree, citing()),
+    tourNote(tour, atlas, citing()),
   );
 }
 

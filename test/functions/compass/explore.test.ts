@@ -53,3 +53,20 @@ test('proof compass explore writes a tour that is pinned to its commit, or says 
   const { status, stdout } = await proof(folder, 'compass explore --about zebras');
   expect([status, stdout]).toEqual([3, expect.stringContaining('1 file in Go')]);
 });
+
+test('a tour owns up to a file that does not parse', async () => {
+  const folder = folderWith({ ...shop, 'old.py': 'print "hello"\n' });
+  expect((await proof(folder, 'compass explore --about roundPrice')).stdout).toContain(
+    "I couldn't parse 1 file",
+  );
+});
+
+test('a tour does not take a short cut through a file that does not parse', async () => {
+  const files = {
+    '__main__.py': 'import cart, old\ncart.total()\nold.show()\n',
+    'cart.py': 'from price import price_of\ndef total():\n    return price_of()\n',
+    'old.py': 'from price import price_of\ndef show():\n    print "x"\n',
+    'price.py': 'def price_of():\n    return 1\n',
+  };
+  expect(namesOf(await tourIn(files, '`price_of`'))).toEqual(['(top level)', 'total', 'price_of']);
+});
